@@ -1,0 +1,9 @@
+/** @type {import('jest').Config} */
+module.exports = {
+  roots: ['<rootDir>/spec'],
+  testMatch: ['**/*.spec.ts'],
+  transform: { '\\.ts$': ['ts-jest', { diagnostics: { ignoreCodes: [151002] } }] },
+  moduleNameMapper: { '^yith$': '<rootDir>/lib/index.ts' },
+  globalSetup: '<rootDir>/spec/support/build.js',
+  testTimeout: 60_000,
+};

@@ -1,0 +1,23 @@
+/** One mistake in a server's definition. */
+export interface DefinitionProblem {
+  /** The class and member, or the option, that holds the mistake. */
+  readonly place: string;
+  /** What is wrong there, and the fix. It reads as a sentence after `place`. */
+  readonly message: string;
+}
+
+/** Thrown by the {@link LuaServer} constructor. It lists every mistake in the services and options. */
+export class DefinitionError extends Error {
+  /** Always `'DefinitionError'`. */
+  override readonly name = 'DefinitionError';
+
+  /** @param problems Every mistake that was found. */
+  constructor(readonly problems: readonly DefinitionProblem[]) {
+    const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
+    super(
+      [`The server's definition has ${count}:`, ...problems.map((p) => `- ${p.place} ${p.message}`)].join(
+        '\n',
+      ),
+    );
+  }
+}

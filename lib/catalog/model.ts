@@ -1,0 +1,96 @@
+import type { Effect } from '../service/effect';
+import type { LuaService } from '../service/lua-service';
+
+/** The type of a parameter, field or result, as a script sees it. */
+export type ValueType =
+  | { readonly kind: 'string' | 'integer' | 'number' | 'boolean' | 'date' | 'bytes' | 'bigint' | 'json' }
+  | { readonly kind: 'enum'; readonly values: readonly (string | number | boolean)[] }
+  | { readonly kind: 'list'; readonly item: ValueType }
+  | { readonly kind: 'map'; readonly value: ValueType }
+  | { readonly kind: 'object'; readonly shape: Shape }
+  /** With a `discriminator`, every member is an object whose field of that name is an enum. */
+  | { readonly kind: 'union'; readonly members: readonly ValueType[]; readonly discriminator?: string }
+  | { readonly kind: 'nullable'; readonly type: ValueType };
+
+/** A table with named fields. Shapes can refer to themselves, so a walk must track those it has seen. */
+export interface Shape {
+  /** Unique in the catalog, and valid as a luadoc class name. */
+  readonly name: string;
+  readonly description: string;
+  readonly fields: readonly Field[];
+  /** The type of keys beyond `fields`, where a JSON Schema allows them. */
+  readonly rest?: ValueType;
+}
+
+/** A field of a shape, or a parameter of a function or prompt. */
+export interface Field {
+  /** The name in Lua. A field's can be any text; a parameter's is an identifier. */
+  readonly name: string;
+  readonly description: string;
+  readonly type: ValueType;
+  /** Whether a caller can leave it out. True of every field that has a default. */
+  readonly optional: boolean;
+  /** The default as JSON, in the form that a script would write. */
+  readonly default?: unknown;
+  /** Short phrases for the docs, such as "at most 500". */
+  readonly constraints: readonly string[];
+  readonly deprecated?: string;
+}
+
+/** What the docs say of anything that a script can call. */
+interface Documented {
+  /** `name` or `namespace.name`. */
+  readonly name: string;
+  readonly namespace?: string;
+  readonly description: string;
+  readonly examples: readonly string[];
+  readonly keywords: readonly string[];
+  /** The reason or the replacement; empty when the author gave none. */
+  readonly deprecated?: string;
+}
+
+/** A function that the server runs. */
+export interface ApiFunction extends Documented {
+  readonly kind: 'api';
+  readonly service: LuaService;
+  readonly parameters: readonly Field[];
+  /** Absent when the function returns nothing. */
+  readonly returns?: ValueType;
+  readonly effect: Effect;
+  /** A caller needs all of these. */
+  readonly scopes: readonly string[];
+  /** Runs the handler with what the marshaler built. */
+  invoke(values: readonly unknown[]): unknown;
+}
+
+/** A function from a prelude or a setup module, which the author documented by hand. */
+export interface GuestFunction extends Documented {
+  readonly kind: 'guest';
+  readonly signature: string;
+  readonly luadoc: string;
+}
+
+export type CatalogFunction = ApiFunction | GuestFunction;
+
+export interface CatalogPrompt {
+  readonly name: string;
+  readonly title?: string;
+  readonly description: string;
+  readonly parameters: readonly Field[];
+  readonly scopes: readonly string[];
+  invoke(values: readonly unknown[]): unknown;
+}
+
+/** A service as the help text presents it. */
+export interface CatalogService {
+  readonly service: LuaService;
+  readonly namespace?: string;
+  readonly description: string;
+}
+
+export interface Catalog {
+  readonly services: readonly CatalogService[];
+  /** By name, in the order of declaration. */
+  readonly functions: ReadonlyMap<string, CatalogFunction>;
+  readonly prompts: ReadonlyMap<string, CatalogPrompt>;
+}

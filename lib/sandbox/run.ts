@@ -1,0 +1,85 @@
+import type { Limits } from './limits';
+import type { WireValue } from './wire-value';
+
+/** What is the same for every evaluation of one server. */
+export interface SandboxOptions {
+  readonly limits: Limits;
+  /** Lua source, run in every fresh state before the script. */
+  readonly prelude: readonly string[];
+  /** Absolute paths of modules that are called with every fresh state. */
+  readonly setup: readonly string[];
+  /** The IANA zone of `os.date` and `os.time`. */
+  readonly timeZone: string;
+}
+
+export interface RunRequest {
+  readonly code: string;
+  /**
+   * The functions that the script can call, as `name` or `namespace.name`. A sandbox keeps the list
+   * between runs, so pass the same array for the same functions.
+   */
+  readonly functions: readonly string[];
+  /** Compile the script and look for unknown functions, but do not start it. */
+  readonly compileOnly?: boolean;
+}
+
+/** A call as the guest sent it. Its shape is checked, but `name` and `args` are not to be trusted. */
+export interface GuestCall {
+  readonly id: number;
+  readonly name: string;
+  /** Trailing nils are left out. */
+  readonly args: readonly WireValue[];
+  /** Set, with no `args`, when the argument list is past this limit. */
+  readonly exceeded?: 'valueBytes' | 'valueDepth';
+  /** The line of the script that made the call. */
+  readonly line?: number;
+}
+
+/** An absent `value` returns nothing. An `error` is raised in Lua as that very string. */
+export type CallReply = { readonly value?: WireValue } | { readonly error: string };
+
+/** Hears from a run, in the order in which things happened, until the run has ended. */
+export interface RunListener {
+  /** A sandbox is ready and has been given the script: the clock can start. */
+  started(): void;
+  /** `skipped` counts characters that the guest did not send, being past `outputChars` already. */
+  print(text: string, skipped: number): void;
+  /** Several calls can be waiting for their replies at once. */
+  call(call: GuestCall): void;
+  /** A function of a setup module aborted: the evaluation fails even if the script catches the error. */
+  aborted(message: string, line?: number): void;
+}
+
+/** Messages carry no leading `script:LINE:`. */
+export type Outcome =
+  /** With `compileOnly`, `uses` lists the API functions that the script may reach. */
+  | { readonly kind: 'returned'; readonly values: readonly WireValue[]; readonly uses?: readonly string[] }
+  | { readonly kind: 'syntax' | 'runtime'; readonly message: string; readonly line?: number }
+  /** Refused before the start. `known` holds the names beside it that do exist, API functions aside. */
+  | {
+      readonly kind: 'unknown-function';
+      readonly name: string;
+      readonly line: number;
+      readonly known: readonly string[];
+    }
+  /** The script ran to its end, but what it returned is past this limit. */
+  | { readonly kind: 'exceeded'; readonly limit: 'valueBytes' | 'valueDepth' }
+  | { readonly kind: 'memory'; readonly line?: number }
+  /** The author's prelude or setup module failed, so the script did not start. */
+  | { readonly kind: 'setup'; readonly message: string }
+  /** The process ended or broke the protocol. */
+  | { readonly kind: 'crashed'; readonly message: string }
+  /** Ended by {@link Run.stop} or by closing the pool. */
+  | { readonly kind: 'stopped' }
+  /** Every sandbox is taken and the queue is full. */
+  | { readonly kind: 'busy' };
+
+/** One script in, or waiting for, a sandbox. */
+export interface Run {
+  /** Never rejects. Settles only after the listener has heard all that the guest sent. */
+  readonly outcome: Promise<Outcome>;
+  /** Does nothing once the run has ended. */
+  reply(id: number, reply: CallReply): void;
+  /** Leaves the queue, or kills the sandbox. From then on the listener hears prints but no calls. */
+  stop(): void;
+}

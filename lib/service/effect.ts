@@ -1,0 +1,7 @@
+/**
+ * What a call does to the world. A `write` is reported to the model when its script fails later on,
+ * and a `destructive` call also needs approval.
+ */
+export type Effect = 'read' | 'write' | 'destructive';
+
+export const EFFECTS: readonly Effect[] = ['read', 'write', 'destructive'];
