@@ -1,0 +1,38 @@
+import type { Limits } from './limits';
+import type { GuestCall, Outcome } from './run';
+
+export type { GuestCall };
+
+/** What a guest is told once, before anything else. */
+export interface GuestSettings {
+  readonly limits: Limits;
+  readonly prelude: readonly string[];
+  readonly setup: readonly string[];
+  /** JavaScript for each TypeScript file that the setup modules need, by real path. */
+  readonly transpiled: Readonly<Record<string, string>>;
+  readonly timeZone: string;
+}
+
+/**
+ * A frame to the guest holds one of these as JSON. A newline and a payload may follow: the script of a `run`,
+ * or the value of a `reply` as JSON. The guest turns a payload into Lua straight from its bytes.
+ */
+export type ServerMessage =
+  | { readonly type: 'settings'; readonly settings: GuestSettings }
+  /** Without `functions`, those of the previous run still hold. */
+  | { readonly type: 'run'; readonly functions?: readonly string[]; readonly compileOnly?: boolean }
+  | { readonly type: 'reply'; readonly id: number; readonly error?: string };
+
+export const PAYLOAD_SEPARATOR = '\n';
+
+/** The outcomes that a guest can know of. */
+export type GuestOutcome = Exclude<Outcome, { kind: 'crashed' | 'stopped' | 'busy' }>;
+
+/** A frame from the guest holds one of these as JSON. */
+export type GuestMessage =
+  | { readonly type: 'ready' }
+  | { readonly type: 'print'; readonly text: string; readonly skipped: number }
+  | ({ readonly type: 'call' } & GuestCall)
+  | { readonly type: 'aborted'; readonly message: string; readonly line?: number }
+  /** `retire` says that this process should get no further script. */
+  | { readonly type: 'done'; readonly outcome: GuestOutcome; readonly retire?: boolean };

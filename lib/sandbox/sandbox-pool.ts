@@ -1,0 +1,145 @@
+import { sandboxArguments } from './launch';
+import { PendingRun, type RunPlace } from './pending-run';
+import type { GuestSettings } from './protocol';
+import type { Outcome, Run, RunListener, RunRequest, SandboxOptions } from './run';
+import { Sandbox, type SandboxOwner } from './sandbox';
+import { locateSetup } from './setup-sources';
+
+/** How long a sandbox beyond the first may stay idle. */
+const SURPLUS_IDLE_MS = 30_000;
+/** An unused sandbox that dies younger than this is not replaced, since its successor might do the same. */
+const SETTLED_MS = 1000;
+
+/** Warm sandbox processes, started on demand, and the runs that wait for one. */
+export class SandboxPool {
+  private readonly all = new Set<Sandbox>();
+  private readonly starting = new Set<Sandbox>();
+  /** The last one is used first, so that it stays hot and the others age. */
+  private idle: Sandbox[] = [];
+  private waiting: PendingRun[] = [];
+  private unsettled = 0;
+  private recipe: { nodeArguments: string[]; settings: GuestSettings } | undefined;
+  private sweeper: NodeJS.Timeout | undefined;
+  private closing: Promise<void> | undefined;
+  private onEmpty: (() => void) | undefined;
+
+  private readonly owner: SandboxOwner = {
+    free: (sandbox) => {
+      this.starting.delete(sandbox);
+      this.idle.push(sandbox);
+      sandbox.hold(false);
+      this.dispatch();
+    },
+    gone: (sandbox, cause, unstarted) => this.forget(sandbox, cause, unstarted),
+  };
+
+  private readonly queue: RunPlace = {
+    reply: () => undefined,
+    stop: (run) => {
+      this.waiting = this.waiting.filter((other) => other !== run);
+      run.settle({ kind: 'stopped' });
+      this.holdStarting();
+    },
+  };
+
+  /** Starts nothing. */
+  constructor(private readonly options: SandboxOptions) {}
+
+  /** Starts a sandbox, unless one is ready or on its way, so that the next run need not wait for it. */
+  warm(): void {
+    const spare = this.idle.length + this.starting.size > 0;
+    if (!this.closing && !spare && this.all.size < this.options.limits.sandboxes) this.grow();
+  }
+
+  /** The listener hears nothing before this has returned. */
+  run(request: RunRequest, listener: RunListener): Run {
+    const run = new PendingRun(request, listener);
+    const { sandboxes, queue } = this.options.limits;
+    if (this.closing) {
+      run.settle({ kind: 'stopped' });
+    } else if (this.unsettled >= sandboxes + queue) {
+      run.settle({ kind: 'busy' });
+    } else {
+      this.unsettled++;
+      void run.outcome.then(() => this.unsettled--);
+      run.place = this.queue;
+      this.waiting.push(run);
+      void Promise.resolve().then(() => this.dispatch());
+    }
+    return run;
+  }
+
+  /** Stops every run, and resolves when every process is gone. */
+  close(): Promise<void> {
+    this.closing ??= new Promise((resolve) => {
+      this.onEmpty = resolve;
+      clearInterval(this.sweeper);
+      for (const run of this.waiting) run.stop();
+      for (const sandbox of this.all) sandbox.stop();
+      if (this.all.size === 0) resolve();
+    });
+    return this.closing;
+  }
+
+  private dispatch(): void {
+    while (this.waiting.length > 0 && this.idle.length > 0) {
+      (this.idle.pop() as Sandbox).begin(this.waiting.shift() as PendingRun);
+    }
+    while (this.waiting.length > this.starting.size && this.all.size < this.options.limits.sandboxes) {
+      this.grow();
+    }
+    this.holdStarting();
+  }
+
+  private holdStarting(): void {
+    for (const sandbox of this.starting) sandbox.hold(this.waiting.length > 0);
+  }
+
+  private grow(): void {
+    try {
+      const { limits, prelude, timeZone, setup } = this.options;
+      this.recipe ??= {
+        settings: { limits, prelude, timeZone, ...locateSetup(setup) },
+        nodeArguments: sandboxArguments(this.options),
+      };
+      const sandbox = new Sandbox(this.recipe.nodeArguments, this.recipe.settings, this.owner);
+      this.all.add(sandbox);
+      this.starting.add(sandbox);
+    } catch (error) {
+      const message = `The sandbox could not start (${(error as Error).message}).`;
+      this.failStart({ kind: 'crashed', message });
+    }
+    if (this.all.size > 1) this.sweeper ??= setInterval(() => this.sweep(), SURPLUS_IDLE_MS / 2).unref();
+  }
+
+  /** Each failed start costs one waiting run, so a lasting fault empties the queue and cannot loop. */
+  private failStart(cause: Outcome): void {
+    if (this.waiting.length > this.starting.size) this.waiting.shift()?.settle(cause);
+  }
+
+  private forget(sandbox: Sandbox, cause: Outcome, unstarted: PendingRun | undefined): void {
+    this.all.delete(sandbox);
+    this.idle = this.idle.filter((other) => other !== sandbox);
+    if (this.closing) {
+      if (this.all.size === 0) this.onEmpty?.();
+      return;
+    }
+    if (this.starting.delete(sandbox)) this.failStart(cause);
+    if (unstarted) this.retry(unstarted, cause);
+    this.dispatch();
+    const age = performance.now() - (sandbox.freeSince ?? Infinity);
+    if (sandbox.used || age > SETTLED_MS) this.warm();
+  }
+
+  /** Every idle sandbox may have died unnoticed, but a fresh one after them must do. */
+  private retry(run: PendingRun, cause: Outcome): void {
+    if (run.attempts > this.options.limits.sandboxes) return run.settle(cause);
+    run.place = this.queue;
+    this.waiting.unshift(run);
+  }
+
+  private sweep(): void {
+    const cutoff = performance.now() - SURPLUS_IDLE_MS;
+    while (this.idle.length > 1 && (this.idle[0]?.freeSince ?? 0) <= cutoff) this.idle.shift()?.stop();
+  }
+}

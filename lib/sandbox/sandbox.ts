@@ -1,0 +1,116 @@
+import type { PendingRun, RunPlace } from './pending-run';
+import type { GuestMessage, GuestSettings } from './protocol';
+import type { CallReply, Outcome } from './run';
+import { SandboxProcess } from './sandbox-process';
+
+/** Far beyond a start on a loaded machine. It ends a setup module that never finishes loading. */
+const START_TIMEOUT_MS = 30_000;
+
+export interface SandboxOwner {
+  /** The sandbox has started, or has finished a run, and can take another. */
+  free(sandbox: Sandbox): void;
+  /** The process is gone. `unstarted` is a run that it was given but never read. */
+  gone(sandbox: Sandbox, cause: Outcome, unstarted?: PendingRun): void;
+}
+
+/** The conversation with one guest, which runs one script at a time. */
+export class Sandbox implements RunPlace {
+  /** When the sandbox last became free; undefined until it has started. */
+  freeSince: number | undefined;
+  used = false;
+  private readonly process: SandboxProcess;
+  private readonly startTimer: NodeJS.Timeout;
+  private functions: readonly string[] | undefined;
+  private run: PendingRun | undefined;
+  private heard = false;
+  private printedChars = 0;
+  private retired = false;
+
+  constructor(
+    nodeArguments: readonly string[],
+    private readonly settings: GuestSettings,
+    private readonly owner: SandboxOwner,
+  ) {
+    this.process = new SandboxProcess(nodeArguments, settings.limits, {
+      message: (message) => this.hear(message),
+      ended: (cause, unread) => this.ended(cause, unread),
+    });
+    this.process.send({ type: 'settings', settings });
+    this.startTimer = setTimeout(() => this.process.abandon('did not start in time'), START_TIMEOUT_MS);
+    this.startTimer.unref();
+  }
+
+  begin(run: PendingRun): void {
+    const { code, functions, compileOnly } = run.request;
+    this.run = run;
+    this.used = true;
+    this.heard = false;
+    this.printedChars = 0;
+    run.place = this;
+    this.process.send(
+      { type: 'run', functions: functions === this.functions ? undefined : functions, compileOnly },
+      code,
+    );
+    this.functions = functions;
+    this.process.hold(true);
+    if (++run.attempts === 1) run.listener.started();
+  }
+
+  reply(id: number, reply: CallReply): void {
+    if ('error' in reply) this.process.send({ type: 'reply', id, error: reply.error });
+    else this.process.send({ type: 'reply', id }, JSON.stringify(reply.value));
+  }
+
+  /** Kills the process. A run in it ends as stopped, once all that it printed has been heard. */
+  stop(): void {
+    if (this.run) this.run.stopped = true;
+    this.retired = true;
+    this.process.hold(true);
+    this.process.kill();
+  }
+
+  hold(held: boolean): void {
+    this.process.hold(held || this.retired);
+  }
+
+  private hear(message: GuestMessage): void {
+    if (message.type === 'ready') {
+      if (this.freeSince !== undefined) throw new Error('a second start');
+      clearTimeout(this.startTimer);
+      return this.release();
+    }
+    const { run } = this;
+    if (!run) throw new Error('a message outside a run');
+    this.heard = true;
+    switch (message.type) {
+      case 'print':
+        this.printedChars += message.text.length;
+        if (this.printedChars > this.settings.limits.outputChars) throw new Error('too much output');
+        return run.listener.print(message.text, message.skipped);
+      case 'call': {
+        const { type, ...call } = message;
+        return run.stopped ? undefined : run.listener.call(call);
+      }
+      case 'aborted':
+        return run.listener.aborted(message.message, message.line);
+      case 'done':
+        this.run = undefined;
+        run.settle(message.outcome);
+        return message.retire ? this.stop() : this.release();
+    }
+  }
+
+  private release(): void {
+    this.freeSince = performance.now();
+    if (!this.retired) this.owner.free(this);
+  }
+
+  private ended(cause: Outcome, unread: boolean): void {
+    clearTimeout(this.startTimer);
+    const { run } = this;
+    this.run = undefined;
+    if (run && unread && !this.heard && !run.stopped) return this.owner.gone(this, cause, run);
+    run?.settle(cause);
+    this.owner.gone(this, cause);
+  }
+}
