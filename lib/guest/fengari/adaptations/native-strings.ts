@@ -1,0 +1,50 @@
+import { bytesOf, compareStrings, concatenate, intern, stringModule, stringOf } from '../runtime/strings';
+import { toText } from '../values/strings';
+import { type Adaptation, type Edit, redefine, replace } from './adaptation';
+
+/** Where fengari asks a string object for its bytes, they are now made on demand. */
+function bytesOnDemand(module: string, times: number): Edit {
+  return replace(module, /([\w.[\]()]*?[\w\])])\.getstr\(\)/g, (_, owner) => wrap(owner), times);
+}
+
+/** The pattern above may take in the opening of a call whose argument is the string. */
+function wrap(owner: string): string {
+  const start = owner.endsWith(')') ? 0 : owner.lastIndexOf('(') + 1;
+  return `${owner.slice(0, start)}bytesOf(${owner.slice(start)})`;
+}
+
+const METAMETHODS =
+  'index newindex gc mode len eq add sub mul mod pow div idiv band bor bxor shl shr unm bnot lt le concat call';
+
+export const nativeStrings: Adaptation = {
+  reason:
+    'strings are byte arrays outside the heap, with a slow hash under which distinct keys collide and sort ' +
+    'wrongly; as JavaScript strings of one character per byte they are exact, quick and within the heap limit',
+  standIns: { lstring: stringModule },
+  uses: {
+    bytesOf,
+    compareStrings,
+    concatenate,
+    intern,
+    stringOf,
+    toText,
+    metamethodNames: METAMETHODS.split(' ').map((name) => intern(Buffer.from(`__${name}`))),
+  },
+  edits: [
+    replace('lobject', 'this.tsvalue().tsslen()', 'this.value.length'),
+    replace('lobject', 'to_jsstring(this.svalue(), from, to, true)', 'toText(this.value.slice(from, to))'),
+    redefine('lobject', 'luaO_tostring', '(L, slot) => slot.setsvalue(stringOf(slot))'),
+    redefine('lvm', 'l_strcmp', 'compareStrings'),
+    redefine('lvm', 'luaV_concat', 'concatenate'),
+    redefine('llex', 'luaX_newstring', '(ls, bytes) => intern(bytes)'),
+    redefine('ltm', 'luaT_init', '(L) => { L.l_G.tmname = metamethodNames; }'),
+    // The empty string is now falsy.
+    replace('ldebug', 'if (src)', 'if (src !== null)'),
+    replace('ldebug', 'p.source ?', 'p.source !== null ?'),
+    bytesOnDemand('lobject', 1),
+    bytesOnDemand('lapi', 3),
+    bytesOnDemand('ldebug', 4),
+    bytesOnDemand('lfunc', 1),
+    bytesOnDemand('lparser', 4),
+  ],
+};

@@ -1,0 +1,28 @@
+// The Lua engine: fengari with its adaptations. Nothing outside this folder imports fengari.
+export { type Lauxlib, lauxlib, type Lua, lua, stockFunctions, to_jsstring, to_luastring } from './stack-api';
+export * from './access';
+export { type EngineHooks, reserve, setHooks, spend, spendOnBytes } from './hooks';
+export type { Closure, Functions, Instruction, LuaState, Prototype, Slot } from './internals';
+export { Opcode } from './opcodes';
+export { raise, raiseValue } from './runtime/errors';
+export { releaseUnused } from './runtime/stack';
+export { forgetBytes } from './runtime/strings';
+export * from './values/float-text';
+export { exact, wholeToInteger, wrapToInteger } from './values/integers';
+export { Layout } from './values/layout';
+export type { FieldSource } from './values/lazy-fields';
+export { parseNumber, trimSpace } from './values/numerals';
+export * from './values/powers';
+export { ScriptError } from './values/script-error';
+export * from './values/strings';
+export { Table } from './values/table';
+export {
+  float,
+  LightUserdata,
+  type NativeFunction,
+  read,
+  typeName,
+  type TypeName,
+  type Value,
+  WholeFloat,
+} from './values/value';

@@ -1,0 +1,120 @@
+// Typings for the parts of fengari that the adaptations and the facade reach into.
+import type { Layout } from './values/layout';
+import type { LuaString } from './values/strings';
+import type { Table } from './values/table';
+import type { LUA_CLOSURE, NativeFunction, THREAD } from './values/value';
+
+/** fengari's `TValue`: a mutable, tagged cell of the stack, a constant or an upvalue. */
+export interface Slot {
+  type: number;
+  value: unknown;
+}
+
+/** One decoded Lua 5.3 instruction. In `B` and `C`, 256 and above name the constant `B - 256`. */
+export interface Instruction {
+  readonly opcode: number;
+  readonly A: number;
+  readonly B: number;
+  readonly C: number;
+  readonly Bx: number;
+  readonly Ax: number;
+  readonly sBx: number;
+  /** The keys that the tables of one constructor share. */
+  layout: Layout | null;
+}
+
+/** A compiled function. */
+export interface Prototype {
+  readonly code: readonly Instruction[];
+  /** Constants; `read` gives their values. */
+  readonly k: readonly Slot[];
+  /** The functions defined inside this one. */
+  readonly p: readonly Prototype[];
+  /** The line of each instruction. */
+  readonly lineinfo: readonly number[];
+  /** `idx` is a register of the enclosing function if `instack`, and otherwise one of its upvalues. */
+  readonly upvalues: readonly { name: LuaString; instack: boolean | number; idx: number }[];
+  readonly locvars: readonly { varname: LuaString; startpc: number; endpc: number }[];
+  /** The chunk's name, as it was given to `load`. */
+  readonly source: LuaString;
+  readonly linedefined: number;
+  readonly numparams: number;
+  readonly is_vararg: boolean;
+  readonly maxstacksize: number;
+}
+
+/** A function written in Lua. */
+export interface Closure {
+  readonly tag: typeof LUA_CLOSURE;
+  readonly p: Prototype;
+  readonly upvals: Slot[];
+}
+
+/** fengari's `CallInfo`: one active call. */
+export interface CallFrame {
+  func: Slot;
+  funcOff: number;
+  top: number;
+  previous: CallFrame | null;
+  next: CallFrame | null;
+  depth: number;
+  l_base: number;
+  l_code: readonly Instruction[];
+  l_savedpc: number;
+  nresults: number;
+  callstatus: number;
+}
+
+/** What fengari throws to unwind to a protected call. */
+export interface Jump {
+  status: number;
+  previous: Jump | null;
+}
+
+/** A Lua thread: the main one of a state, or a coroutine. Only the engine uses its members. */
+export interface LuaState {
+  readonly tag: typeof THREAD;
+  readonly l_G: { l_registry: Slot; mt: (Table | null | undefined)[]; tmname: readonly LuaString[] };
+  readonly stack: Slot[];
+  top: number;
+  stack_last: number;
+  ci: CallFrame;
+  errorJmp: Jump | null;
+  nCcalls: number;
+  hookmask: number;
+}
+
+/** The exports of fengari's modules. They are empty until `loader.ts` has run each module. */
+export const lobject = {} as {
+  TValue: new (type: number, value: unknown) => Slot;
+  luaO_chunkid(source: Uint8Array, size: number): Uint8Array;
+};
+
+export const ldo = {} as {
+  luaD_callnoyield(L: LuaState, func: number, results: number): void;
+  luaD_checkstack(L: LuaState, slots: number): void;
+  luaD_throw(L: LuaState, status: number): never;
+};
+
+export const ldebug = {} as {
+  luaG_errormsg(L: LuaState): never;
+  luaG_runerror(L: LuaState, format: Uint8Array): never;
+  luaG_typeerror(L: LuaState, culprit: Slot, operation: Uint8Array): never;
+};
+
+export const lstate = {} as { CallInfo: new () => CallFrame };
+
+export const ltm = {} as {
+  luaT_callTM(L: LuaState, method: Slot, first: Slot, second: Slot, third: Slot, hasResult: 0 | 1): void;
+  luaT_trybinTM(L: LuaState, first: Slot, second: Slot, result: Slot, event: number): void;
+  TMS: { TM_CONCAT: number };
+};
+
+export const lvm = {} as {
+  luaV_lessthan(L: LuaState, left: Slot, right: Slot): 0 | 1;
+  tointeger(slot: Slot): number | false;
+  tonumber(slot: Slot): number | false;
+};
+
+/** A library's functions by name. */
+export type Functions<Name extends string = string> = Readonly<Record<Name, NativeFunction>>;
