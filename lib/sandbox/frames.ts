@@ -4,11 +4,11 @@ export const HEADER_BYTES = 4;
 /** The descriptor of the pipe in the guest. It is not stdout, where a setup module may log. */
 export const CHANNEL_FD = 3;
 
-export function encodeFrame(body: string): Buffer {
-  const length = Buffer.byteLength(body);
+export function encodeFrame(body: string, encoding: BufferEncoding = 'utf8'): Buffer {
+  const length = Buffer.byteLength(body, encoding);
   const frame = Buffer.allocUnsafe(HEADER_BYTES + length);
   frame.writeUInt32LE(length);
-  frame.write(body, HEADER_BYTES);
+  frame.write(body, HEADER_BYTES, encoding);
   return frame;
 }
 

@@ -1,0 +1,89 @@
+import type { GuestOutcome } from '../../sandbox/protocol';
+import { globalsOf, Table, toText, typeName, type Value } from '../fengari';
+import type { Host } from '../host';
+import type { Script } from '../script';
+import { Environment } from './environment';
+import { findMissingCall } from './missing-call';
+import { reachableFunctions } from './reachable-functions';
+import { Survey } from './survey';
+import { readsMissingName } from './suspicion';
+
+/** A syntax tree can be this many times the size of its source, and must not cost a script its memory. */
+const TREE_GROWTH = 256;
+const MOST_KNOWN_NAMES = 2000;
+
+/** Looks at a script after the state has been prepared, and before the script starts. */
+export class ScriptCheck {
+  private preludeSurveys: Survey[] | undefined;
+
+  constructor(private readonly preludes: readonly string[]) {}
+
+  /** The refusal of a script that calls a function which certainly does not exist. */
+  findUnknownFunction(host: Host, script: Script): GuestOutcome | undefined {
+    const globals = globalsOf(host.state);
+    const typeAt = (path: readonly string[]): string | undefined => typeAtPath(globals, path);
+    if (!readsMissingName(script.closure.p, typeAt)) return undefined;
+    const call = this.analyse(host, script, (survey, preludes) =>
+      findMissingCall(survey, new Environment(survey, preludes, typeAt)),
+    );
+    if (!call) return undefined;
+    const known = namesBeside(globals, call.path).filter((name) => !host.api.has(name));
+    return {
+      kind: 'unknown-function',
+      name: toText(call.path.join('.')),
+      line: call.line,
+      known: known.slice(0, MOST_KNOWN_NAMES),
+    };
+  }
+
+  /** The API functions that a script may reach. */
+  findUses(host: Host, script: Script): readonly string[] {
+    const { functions } = host.api;
+    return (
+      this.analyse(host, script, (survey, preludes) => reachableFunctions(functions, survey, preludes)) ??
+      functions
+    );
+  }
+
+  /** Undefined for a script that is too large or too deeply nested to analyse. */
+  private analyse<T>(
+    host: Host,
+    { source }: Script,
+    analysis: (script: Survey, preludes: Survey[]) => T,
+  ): T | undefined {
+    if (source.length * TREE_GROWTH > host.limits.memoryMb * 1024 * 1024) return undefined;
+    try {
+      this.preludeSurveys ??= this.preludes.map((prelude) => new Survey(Buffer.from(prelude)));
+      return analysis(new Survey(Buffer.from(source)), this.preludeSurveys);
+    } catch (error) {
+      if (error instanceof SyntaxError || error instanceof RangeError) return undefined;
+      throw error;
+    }
+  }
+}
+
+function typeAtPath(globals: Table, path: readonly string[]): string | undefined {
+  let value: Value = globals;
+  for (const name of path) {
+    if (!(value instanceof Table) || value.metatable) return undefined;
+    value = value.getField(name);
+  }
+  return typeName(value);
+}
+
+/** The dotted names in the table where a path breaks off. */
+function namesBeside(globals: Table, path: readonly string[]): string[] {
+  let table = globals;
+  let prefix = '';
+  for (const name of path) {
+    const inner = table.getField(name);
+    if (!(inner instanceof Table)) break;
+    table = inner;
+    prefix += `${name}.`;
+  }
+  const names: string[] = [];
+  table.forEach((_, key) => {
+    if (typeof key === 'string') names.push(toText(prefix + key));
+  });
+  return names;
+}

@@ -1,0 +1,28 @@
+import type { Survey } from './survey';
+import type { Variable } from './variable';
+
+/** The API functions that a script may call, itself or through the prelude. It errs towards listing too many. */
+export function reachableFunctions(
+  functions: readonly string[],
+  script: Survey,
+  preludes: readonly Survey[],
+): string[] {
+  const usesPrelude = preludes.some((prelude) => usesDefinition(script.globals, prelude.globals));
+  const surveys = usesPrelude ? [script, ...preludes] : [script];
+  return functions.filter((name) => surveys.some(({ globals }) => mentions(globals, name.split('.'))));
+}
+
+function mentions(table: Variable, [name, ...rest]: string[]): boolean {
+  if (name === undefined || table.escapes) return true;
+  const field = table.fields.get(name);
+  return field !== undefined && mentions(field, rest);
+}
+
+/** Whether the script names, or could get at, something that the prelude assigns. */
+function usesDefinition(inScript: Variable, inPrelude: Variable): boolean {
+  if (inPrelude.writes.length > 0 || inPrelude.escapes) return true;
+  return [...inPrelude.fields].some(([name, field]) => {
+    const used = inScript.escapes ? inScript : inScript.fields.get(name);
+    return used !== undefined && usesDefinition(used, field);
+  });
+}

@@ -1,0 +1,106 @@
+import type { GuestOutcome, GuestSettings } from '../sandbox/protocol';
+import { ApiIndex } from './api-index';
+import { leave, receive, send, sendBytes } from './channel';
+import { ScriptCheck } from './check';
+import { type EngineHooks, forgetBytes, type LuaString } from './fengari';
+import { Host } from './host';
+import { MemoryMeter } from './memory-meter';
+import { Prelude } from './prelude';
+import { describeError, protectedCall } from './protected-call';
+import { compileScript } from './script';
+import { loadSetupModules, type Preparation } from './setup-modules';
+import { encodeWire } from './values/encode';
+
+/** How often a running script reports uncounted output, and looks whether the server is still there. */
+const ERRAND_INTERVAL_MS = 25;
+
+/** Runs the scripts of one sandbox, one after another, and watches over each while it runs. */
+export class Guest implements EngineHooks {
+  private readonly server = process.ppid;
+  private readonly preludes: Prelude[];
+  private readonly preparations: Preparation[];
+  private readonly check: ScriptCheck;
+  private readonly memory: MemoryMeter;
+  private api = new ApiIndex([]);
+  private host: Host | undefined;
+  private nextErrand = 0;
+  private mayHaveGrown = false;
+
+  constructor(private readonly settings: GuestSettings) {
+    // Editors on Windows save a byte order mark.
+    const sources = settings.prelude.map((source) => source.replace(/^\uFEFF/, ''));
+    this.preludes = sources.map((source) => new Prelude(source));
+    this.preparations = [
+      ...loadSetupModules(settings),
+      ...this.preludes.map((prelude) => prelude.run.bind(prelude)),
+    ];
+    this.check = new ScriptCheck(sources);
+    this.memory = new MemoryMeter(settings.limits.memoryMb);
+  }
+
+  /** Waits for a script and runs it. */
+  serveNext(): void {
+    const { message, payload } = receive();
+    // Anything else is a reply to a run that has ended.
+    if (message.type !== 'run') return;
+    if (message.functions) this.api = new ApiIndex(message.functions);
+    this.finish(this.run(payload?.toString() ?? '', message.compileOnly ?? false));
+  }
+
+  poll(): void {
+    this.allocate(0);
+    const now = performance.now();
+    if (now < this.nextErrand) return;
+    this.nextErrand = now + ERRAND_INTERVAL_MS;
+    if (process.ppid !== this.server) leave();
+    this.host?.output.flush();
+  }
+
+  /** Ends the process, and not just the script, so that no `pcall` can swallow the limit. */
+  allocate(bytes: number): void {
+    this.mayHaveGrown = true;
+    if (this.memory.fits(bytes)) return;
+    this.host?.output.flush();
+    send({ type: 'done', outcome: { kind: 'memory', line: this.host?.lines.current() }, retire: true });
+    leave();
+  }
+
+  /** Gives the JSON of the returned values, or another outcome. */
+  private run(code: string, compileOnly: boolean): LuaString | GuestOutcome {
+    const host = (this.host = new Host(this.settings.limits, this.api));
+    const script = compileScript(host.state, code);
+    if ('kind' in script) return script;
+    for (const prepare of this.preparations) {
+      const message = prepare(host);
+      if (message !== undefined) return { kind: 'setup', message };
+    }
+    const refusal = this.check.findUnknownFunction(host, script);
+    if (refusal) return refusal;
+    if (compileOnly) return { kind: 'returned', values: [], uses: this.check.findUses(host, script) };
+
+    const ending = protectedCall(host, script.closure);
+    if ('error' in ending)
+      return { kind: 'runtime', message: describeError(host, ending.error), line: ending.line };
+    const json = encodeWire(ending.values, host.limits);
+    return typeof json === 'string' ? json : { kind: 'exceeded', limit: json.exceeded };
+  }
+
+  private finish(result: LuaString | GuestOutcome): void {
+    this.host?.output.flush();
+    this.forgetRun();
+    const retire = this.mayHaveGrown && this.memory.isBloated();
+    this.mayHaveGrown = false;
+    if (typeof result !== 'string') return send({ type: 'done', outcome: result, retire });
+    sendBytes(`{"type":"done","retire":${retire},"outcome":{"kind":"returned","values":${result}}}`);
+  }
+
+  /** Drops every reference to the finished script's data. */
+  private forgetRun(): void {
+    this.host = undefined;
+    this.memory.reset();
+    forgetBytes();
+    for (const prelude of this.preludes) prelude.forgetRun();
+    // V8 keeps the subject of the last successful match.
+    /^/.test('');
+  }
+}

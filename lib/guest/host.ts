@@ -1,0 +1,29 @@
+import type { GuestSettings } from '../sandbox/protocol';
+import type { ApiIndex } from './api-index';
+import { Calls } from './calls';
+import type { LuaState } from './fengari';
+import { hostGlobals } from './globals';
+import { createState } from './libraries';
+import { Lines } from './lines';
+import { Output } from './output';
+import { Scheduler } from './scheduler';
+
+/** A fresh state, and all that its native functions need for one run. None of it outlives the run. */
+export class Host {
+  readonly state: LuaState;
+  readonly output: Output;
+  readonly calls: Calls;
+  readonly lines: Lines;
+  readonly scheduler: Scheduler;
+
+  constructor(
+    readonly limits: GuestSettings['limits'],
+    readonly api: ApiIndex,
+  ) {
+    this.state = createState(hostGlobals(this, api));
+    this.output = new Output(limits.outputChars);
+    this.calls = new Calls(limits);
+    this.lines = new Lines(this.state);
+    this.scheduler = new Scheduler(this.calls, this.lines);
+  }
+}

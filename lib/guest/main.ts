@@ -1,0 +1,13 @@
+// The entry of a sandbox process. It never returns to the event loop: it ends when its pipe does.
+import { leave, receive, send } from './channel';
+import { setHooks } from './fengari';
+import { Guest } from './guest';
+
+const { message } = receive();
+const settings = message.type === 'settings' ? message.settings : leave();
+process.env.TZ = settings.timeZone;
+
+const guest = new Guest(settings);
+setHooks(guest);
+send({ type: 'ready' });
+for (;;) guest.serveNext();

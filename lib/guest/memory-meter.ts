@@ -1,0 +1,51 @@
+import { getHeapStatistics } from 'node:v8';
+
+const MIB = 1024 * 1024;
+
+/** A script close to its limit may make this share of it in garbage between two forced collections. */
+const GARBAGE_ALLOWANCE = 0.25;
+
+/** Counts what a script holds, on the heap and in string buffers, beyond what an idle guest does. */
+export class MemoryMeter {
+  private readonly limit: number;
+  private readonly idleUse: number;
+  private readonly idleResident: number;
+  private collectAbove: number;
+
+  constructor(memoryMb: number) {
+    this.limit = this.collectAbove = memoryMb * MIB;
+    this.idleUse = totalUse();
+    this.idleResident = process.memoryUsage.rss();
+  }
+
+  reset(): void {
+    this.collectAbove = this.limit;
+  }
+
+  /** Whether the script can hold `wanted` more bytes. Garbage, its own or an earlier script's, never counts. */
+  fits(wanted: number): boolean {
+    if (wanted > this.limit) return false;
+    if (totalUse() - this.idleUse + wanted <= this.collectAbove) return true;
+    collect();
+    const live = totalUse() - this.idleUse + wanted;
+    this.collectAbove = Math.max(this.limit, live + this.limit * GARBAGE_ALLOWANCE);
+    return live <= this.limit;
+  }
+
+  /** Whether the process stays large with no script in it, and is better replaced. */
+  isBloated(): boolean {
+    const isLarge = (): boolean => process.memoryUsage.rss() - this.idleResident > this.limit / 2;
+    if (!isLarge()) return false;
+    collect();
+    return isLarge();
+  }
+}
+
+function totalUse(): number {
+  const heap = getHeapStatistics();
+  return heap.used_heap_size + heap.external_memory;
+}
+
+function collect(): void {
+  (globalThis.gc as () => void)();
+}

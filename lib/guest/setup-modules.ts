@@ -1,0 +1,52 @@
+import { basename } from 'node:path';
+import type { GuestSettings } from '../sandbox/protocol';
+import type { Setup } from '../sandbox/setup';
+import type { Host } from './host';
+import { describeError, protectedCall } from './protected-call';
+import { createToolkit } from './toolkit';
+
+interface CompilableModule {
+  _compile(code: string, file: string): void;
+}
+
+/** Prepares a fresh state, and gives a message if it fails. */
+export type Preparation = (host: Host) => string | undefined;
+
+/** Loads the author's setup modules. One that cannot be loaded fails each run with the reason. */
+export function loadSetupModules({ setup, transpiled }: GuestSettings): Preparation[] {
+  for (const extension of ['.ts', '.cts', '.mts']) {
+    require.extensions[extension] = (module, file) => {
+      const code = transpiled[file];
+      if (code === undefined) throw new Error(`${file} is not imported by a literal, relative path`);
+      (module as unknown as CompilableModule)._compile(code, file);
+    };
+  }
+  return setup.map((file) => {
+    const name = `setup module ${basename(file)}`;
+    try {
+      const run = defaultExport(file);
+      return (host) => {
+        const ending = protectedCall(host, () => callSetup(run, host));
+        return 'error' in ending ? `${name}: ${describeError(host, ending.error)}` : undefined;
+      };
+    } catch (error) {
+      const [reason] = String((error as Partial<Error> | null)?.message ?? error).split('\n');
+      return () => `${name} could not be loaded: ${reason}`;
+    }
+  });
+}
+
+function defaultExport(file: string): Setup {
+  const exported = require(file) as { default?: unknown } | undefined;
+  const run = exported?.default ?? exported;
+  if (typeof run !== 'function') throw new Error('its default export is not a function');
+  return run as Setup;
+}
+
+function callSetup(run: Setup, host: Host): number {
+  const toolkit = createToolkit(host);
+  const result: unknown = run(toolkit.state, toolkit);
+  if (result instanceof Promise)
+    throw new Error('it is async, but a sandbox never waits. Make it synchronous.');
+  return 0;
+}

@@ -1,0 +1,130 @@
+import { MARK, unescapeKey } from '../../sandbox/wire-value';
+import { fromBytes, type LuaString, reserve, spend, spendOnBytes, Table, type Value } from '../fengari';
+import { JsonScanner } from './json-scanner';
+import { NULL } from './null';
+import { Shape } from './shape';
+
+/** The most that `limits.valueDepth` can be, and far less than the call stack holds. */
+export const JSON_DEPTH = 500;
+
+const BYTE_ORDER_MARK = '\xef\xbb\xbf';
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const COLON = 0x3a;
+const OPEN_LIST = 0x5b;
+const CLOSE_LIST = 0x5d;
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
+
+/** Reads a script's JSON. An integer past 2^53 becomes its decimal string, as a `bigint` does. */
+export function decodeJson(text: LuaString): Value {
+  return new Decoder(text, false).document();
+}
+
+/** Reads the JSON of a wire value, straight into tables. */
+export function decodeWire(bytes: Uint8Array): Value {
+  return new Decoder(fromBytes(bytes), true).document();
+}
+
+class Decoder extends JsonScanner {
+  private readonly emptyShape = new Shape();
+  /** The fields of the objects being read, so that each object can take a list of just the right size. */
+  private readonly fields: Value[] = [];
+  private fieldCount = 0;
+
+  constructor(
+    text: LuaString,
+    private readonly isWire: boolean,
+  ) {
+    super(text);
+  }
+
+  document(): Value {
+    spendOnBytes(this.text.length);
+    this.acceptText(BYTE_ORDER_MARK);
+    const value = this.value(0);
+    if (!Number.isNaN(this.peek())) this.expected('the end of the text');
+    return value;
+  }
+
+  /** null is nil here; a list puts `json.null` in its place. */
+  private value(depth: number): Value {
+    spend(1);
+    const code = this.peek();
+    if (code === QUOTE) return this.string();
+    if (code < OPEN_LIST) {
+      const number = this.number();
+      return this.isWire ? Number(number) : number;
+    }
+    if (code === OPEN_OBJECT || code === OPEN_LIST) {
+      if (depth >= JSON_DEPTH && !this.isWire)
+        this.fail(`the nesting is too deep: the depth limit is ${JSON_DEPTH}`);
+      this.at++;
+      return code === OPEN_LIST ? this.list(depth + 1) : this.object(depth + 1);
+    }
+    if (this.acceptText('true')) return true;
+    if (this.acceptText('false')) return false;
+    return this.acceptText('null') ? undefined : this.expected('a value');
+  }
+
+  private list(depth: number): Table {
+    if (this.accept(CLOSE_LIST)) return new Table();
+    const elements: Value[] = [];
+    do elements.push(this.value(depth) ?? NULL);
+    while (this.accept(COMMA));
+    if (!this.accept(CLOSE_LIST)) this.expected("',' or ']'");
+    reserve(elements.length * 8);
+    return Table.list(elements.slice());
+  }
+
+  private object(depth: number): Value {
+    let shape = this.emptyShape;
+    if (this.accept(CLOSE_OBJECT)) return shape.build([]);
+    const base = this.fieldCount;
+    do {
+      let next = shape.likelyNext;
+      if (next === undefined || !this.acceptText(next.literal)) {
+        const start = this.at;
+        const key = this.key();
+        if (key === undefined) return this.mark(depth);
+        next = shape.followedBy(key, this.text.slice(start, this.at));
+        if (next === undefined) return this.dictionary(shape.build(this.takeFields(base)), key, depth);
+      }
+      shape = next;
+      const value = this.value(depth);
+      this.fields[this.fieldCount++] = value;
+    } while (this.hasMoreFields());
+    return shape.build(this.takeFields(base));
+  }
+
+  private takeFields(base: number): Value[] {
+    const values = this.fields.slice(base, this.fieldCount);
+    this.fieldCount = base;
+    return values;
+  }
+
+  private dictionary(table: Table, firstKey: LuaString, depth: number): Table {
+    table.set(firstKey, this.value(depth));
+    while (this.hasMoreFields()) table.set(this.key() ?? MARK, this.value(depth));
+    return table;
+  }
+
+  /** Reads a key and its colon. Undefined says that the object is a mark. */
+  private key(): LuaString | undefined {
+    if (this.peek() !== QUOTE) this.expected('a key in double quotes');
+    const key = this.string();
+    if (!this.accept(COLON)) this.expected("':'");
+    if (!this.isWire) return key;
+    return key === MARK ? undefined : unescapeKey(key);
+  }
+
+  private hasMoreFields(): boolean {
+    if (this.accept(COMMA)) return true;
+    return this.accept(CLOSE_OBJECT) ? false : this.expected("',' or '}'");
+  }
+
+  private mark(depth: number): Value {
+    const base64 = this.dictionary(new Table(), MARK, depth).getField('base64');
+    return typeof base64 === 'string' ? fromBytes(Buffer.from(base64, 'base64')) : undefined;
+  }
+}
