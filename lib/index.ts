@@ -7,3 +7,21 @@ export type { Auth, CallContext } from './service/call-context';
 export type { Effect } from './service/effect';
 export { LuaError } from './service/lua-error';
 export { LuaService } from './service/lua-service';
+export type { FunctionDocumentation } from './catalog/function-documentation';
+export { Doc, type DocOptions } from './decorators/doc';
+export { Field, type FieldOptions } from './decorators/field';
+export { LuaFunction, type LuaFunctionOptions, type ServiceMethodDecorator } from './decorators/lua-function';
+export { Param, type ParamOptions } from './decorators/param';
+export { Prompt, type PromptMessage, type PromptOptions } from './decorators/prompt';
+export {
+  enumOf,
+  Int,
+  Json,
+  mapOf,
+  Nothing,
+  nullable,
+  type TypeExpression,
+  type TypeMarker,
+  unionOf,
+  type ValueOf,
+} from './decorators/type-expression';

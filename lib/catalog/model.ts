@@ -1,5 +1,6 @@
 import type { Effect } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
+import type { ClassBinding, FieldBinding, FunctionBinding } from './bindings';
 
 /** The type of a parameter, field or result, as a script sees it. */
 export type ValueType =
@@ -20,6 +21,8 @@ export interface Shape {
   readonly fields: readonly Field[];
   /** The type of keys beyond `fields`, where a JSON Schema allows them. */
   readonly rest?: ValueType;
+  /** Present when the shape comes from a DTO class. */
+  readonly binding?: ClassBinding;
 }
 
 /** A field of a shape, or a parameter of a function or prompt. */
@@ -35,6 +38,8 @@ export interface Field {
   /** Short phrases for the docs, such as "at most 500". */
   readonly constraints: readonly string[];
   readonly deprecated?: string;
+  /** Present when the field comes from a DTO's property or a method's parameter. */
+  readonly binding?: FieldBinding;
 }
 
 /** What the docs say of anything that a script can call. */
@@ -59,6 +64,7 @@ export interface ApiFunction extends Documented {
   readonly effect: Effect;
   /** A caller needs all of these. */
   readonly scopes: readonly string[];
+  readonly binding: FunctionBinding;
   /** Runs the handler with what the marshaler built. */
   invoke(values: readonly unknown[]): unknown;
 }

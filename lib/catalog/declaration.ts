@@ -1,0 +1,93 @@
+import type { Condition, FieldBinding, Rule } from './bindings';
+import type { AnyClass, Design } from './lineage';
+import { complain, type Site } from './options';
+import { reflectRule } from './reflect-rule';
+import { transformsOf, type TypeDecoration, typeDecorationOf } from './transformer-storage';
+import { ownValidations, type Validation, validatorOf } from './validator-storage';
+
+/** What class-validator and class-transformer know of one property. */
+export interface Decorations {
+  readonly rules: readonly Rule[];
+  readonly conditions: readonly Condition[];
+  readonly isOptional: boolean;
+  /** Set by `@ValidateNested({ each: true })`. */
+  readonly nestedEach: boolean;
+  readonly typeDecoration?: TypeDecoration;
+  readonly transforms: FieldBinding['transforms'];
+}
+
+/** All that an author wrote about one field or parameter. */
+export interface Declaration extends Decorations {
+  readonly site: Site;
+  readonly role: 'field' | 'parameter';
+  readonly property: string;
+  readonly thunk?: unknown;
+  readonly design: Design;
+  readonly optional?: boolean;
+  readonly nullable?: boolean;
+  readonly initial?: unknown;
+}
+
+export const UNDECORATED: Decorations = {
+  rules: [],
+  conditions: [],
+  isOptional: false,
+  nestedEach: false,
+  transforms: { in: [], out: [] },
+};
+
+/** A second one of these adds to the first, where a second `@Max` replaces it. */
+const CUMULATIVE = new Set(['matches', 'contains', 'notContains', 'notEquals', 'isNotIn']);
+
+/** These run first, so that no costly rule sees an oversized value. */
+export const SIZE_RULES: ReadonlySet<string> = new Set([
+  'maxLength',
+  'isLength',
+  'isByteLength',
+  'arrayMaxSize',
+]);
+
+export function readDecorations(site: Site, lineage: readonly AnyClass[], property: string): Decorations {
+  let rules: Rule[] = [];
+  const conditions: Condition[] = [];
+  let isOptional = false;
+  let nestedEach = false;
+  for (const type of lineage) {
+    // Decorators run from the last to the first.
+    const validations = ownValidations(type)
+      .filter(({ propertyName }) => propertyName === property)
+      .reverse();
+    const own = validations.flatMap((validation) => ruleOf(site, validation, type.name));
+    rules = [...rules.filter((inherited) => !own.some((rule) => replaces(rule, inherited))), ...own];
+    if (own.some((rule) => rule.name === 'isDefined')) isOptional = false;
+    for (const validation of validations) {
+      if (validation.name === 'isOptional') isOptional = true;
+      else if (validation.type === 'conditionalValidation')
+        conditions.push(validation.constraints?.[0] as Condition);
+      else if (validation.type === 'nestedValidation') nestedEach ||= validation.each === true;
+    }
+  }
+  return {
+    rules,
+    conditions,
+    isOptional,
+    nestedEach,
+    typeDecoration: typeDecorationOf(lineage, property),
+    transforms: { in: transformsOf(lineage, property, 'in'), out: transformsOf(lineage, property, 'out') },
+  };
+}
+
+function ruleOf(site: Site, validation: Validation, targetName: string): Rule[] {
+  if (validation.type !== 'customValidation' && validation.type !== 'isDefined') return [];
+  const validator = validatorOf(validation);
+  if (validator !== undefined) return [reflectRule(validation, validator, targetName)];
+  const name = validation.constraintCls?.name ?? 'a validator';
+  complain(site, `uses ${name}, which class-validator would skip. Put @ValidatorConstraint() on that class.`);
+  return [];
+}
+
+function replaces(rule: Rule, inherited: Rule): boolean {
+  return (
+    !rule.custom && rule.name === inherited.name && rule.each === inherited.each && !CUMULATIVE.has(rule.name)
+  );
+}

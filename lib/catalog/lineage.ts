@@ -1,0 +1,58 @@
+import { type Usage, usagesOf } from '../decorators/records';
+import { complain, type Site } from './options';
+
+export interface AnyClass {
+  readonly name: string;
+  readonly prototype: object;
+}
+
+/** A class and its ancestors, the base first. */
+export function lineageOf(type: AnyClass): AnyClass[] {
+  const lineage: AnyClass[] = [];
+  for (let at: unknown = type; typeof at === 'function' && at.prototype; at = Object.getPrototypeOf(at)) {
+    lineage.unshift(at);
+  }
+  return lineage;
+}
+
+/** The uses of a decorator on a member, or with `undefined` on the class itself, in one class. */
+export function ownUsages(
+  type: AnyClass,
+  member: string | symbol | undefined,
+  decorator: Usage['decorator'],
+): Usage[] {
+  const usages = usagesOf(member === undefined ? type : type.prototype).get(member) ?? [];
+  return usages.filter((usage) => usage.decorator === decorator);
+}
+
+/** The use of a decorator by the most derived class that has one. */
+export function latestUsage(
+  site: Site,
+  lineage: readonly AnyClass[],
+  member: string | symbol | undefined,
+  decorator: Usage['decorator'],
+): Usage | undefined {
+  for (const type of lineage.toReversed()) {
+    const usages = ownUsages(type, member, decorator);
+    if (usages.length > 1) complain(site, `has @${decorator} more than once. Keep one.`);
+    if (usages.length > 0) return usages[0];
+  }
+  return undefined;
+}
+
+/** A type as the compiler recorded it. Absent when the compiler recorded nothing. */
+export type Design = { readonly type: unknown } | undefined;
+
+/** What the most derived class that decorates the member recorded under `key`. */
+export function designOf(lineage: readonly AnyClass[], member: string | symbol, key: string): Design {
+  const owner = lineage.findLast((type) => Reflect.hasOwnMetadata(key, type.prototype, member));
+  return owner && { type: Reflect.getOwnMetadata(key, owner.prototype, member) };
+}
+
+export function descriptorOf(
+  lineage: readonly AnyClass[],
+  member: string | symbol,
+): PropertyDescriptor | undefined {
+  const owner = lineage.findLast((type) => Object.hasOwn(type.prototype, member));
+  return owner && Object.getOwnPropertyDescriptor(owner.prototype, member);
+}

@@ -1,0 +1,93 @@
+import type { Rule } from './bindings';
+import { contradictsAnnotation, contradictsRule } from './contradictions';
+import type { Declaration } from './declaration';
+import { DATE_TEXT_RULES } from './known-rules';
+import type { Field, ValueType } from './model';
+import { complain, type Site } from './options';
+import { builtInName, type ShapeSource, UnreadableType } from './read-type-expression';
+import { resolveType } from './resolve-type';
+import { itemOf, orNull, withoutNull } from './value-types';
+
+/** A field while the catalog is being built. */
+export type FieldDraft = { -readonly [Key in keyof Field]: Field[Key] } & Required<Pick<Field, 'binding'>>;
+
+/** Reports a type that cannot be read, so that reflection goes on to find the other problems. */
+export function attemptType<T>(site: Site, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof UnreadableType)) throw error;
+    complain(site, error.message);
+    return undefined;
+  }
+}
+
+/** A field or parameter, without its default, which can be written only once all shapes are known. */
+export function reflectField(declaration: Declaration, description: string, shapes: ShapeSource): FieldDraft {
+  const { site, property, initial, conditions, transforms } = declaration;
+  const resolved = attemptType(site, () => resolveType(declaration, shapes));
+  const type = resolved ?? { kind: 'json' };
+  const rules = resolved === undefined ? [] : applicableRules(declaration, type);
+  const nullability = nullabilityOf(declaration, type);
+  const optional =
+    declaration.optional === true ||
+    initial !== undefined ||
+    (declaration.optional === undefined &&
+      (declaration.isOptional || rules.some(({ name }) => name === 'isEmpty')));
+  const conditional = conditions.length > 0 && !optional;
+  const annotated = builtInName(declaration.design?.type);
+  const phrases = rules.flatMap(({ phrase, each, condition }) => {
+    return phrase === undefined
+      ? []
+      : [`${each ? 'each item: ' : ''}${phrase}${condition ? ' in some cases' : ''}`];
+  });
+  return {
+    name: property,
+    description,
+    type: nullability === 'offered' ? orNull(type) : type,
+    optional: optional || conditional,
+    constraints: [...new Set(phrases), ...(conditional ? ['required in some cases'] : [])],
+    binding: {
+      place: site.place,
+      property,
+      rules,
+      conditions,
+      conditional,
+      transforms,
+      explicit: declaration.thunk !== undefined,
+      built: declaration.typeDecoration !== undefined,
+      toleratesNull: nullability === 'tolerated',
+      collection: annotated === 'Set' ? 'set' : annotated === 'Map' ? 'map' : undefined,
+      initial,
+    },
+  };
+}
+
+function applicableRules(declaration: Declaration, type: ValueType): readonly Rule[] {
+  const { site, transforms, thunk, design } = declaration;
+  const isTransformed = transforms.in.length + transforms.out.length > 0;
+  if (isTransformed && thunk !== undefined) return declaration.rules;
+  // Reading a date has checked its text, and the rule would only see the finished Date.
+  const isDate = withoutNull(itemOf(type) ?? type).kind === 'date';
+  const rules = declaration.rules.filter((rule) => !(isDate && DATE_TEXT_RULES.has(rule.name)));
+  const contradiction =
+    rules.map((rule) => contradictsRule(type, rule)).find((message) => message !== undefined) ??
+    (isTransformed ? undefined : contradictsAnnotation(type, design?.type));
+  if (contradiction === undefined) return rules;
+  complain(site, contradiction);
+  return [];
+}
+
+/**
+ * class-validator lets null past `@IsOptional` and `@ValidateIf`. We do too, unless the annotation or a
+ * default shows that the handler does not expect it. The docs offer it only where the annotation is
+ * certainly a union, since an imported enum compiles to the same thing in some builds.
+ */
+function nullabilityOf(declaration: Declaration, type: ValueType): 'offered' | 'tolerated' | 'refused' {
+  const { nullable, initial, isOptional, conditions, design } = declaration;
+  if (nullable === true || initial === null) return 'offered';
+  if (nullable === false || initial !== undefined || !(isOptional || conditions.length > 0)) return 'refused';
+  if (design === undefined) return 'tolerated';
+  if (builtInName(design.type) !== 'Object') return 'refused';
+  return ['enum', 'object', 'union', 'map'].includes(type.kind) ? 'tolerated' : 'offered';
+}

@@ -1,0 +1,52 @@
+import type { Shape, ValueType } from './model';
+
+/** The types that a value of `type` can have, with unions and nullability taken apart. */
+export function alternativesOf(type: ValueType): ValueType[] {
+  if (type.kind === 'nullable') return alternativesOf(type.type);
+  return type.kind === 'union' ? type.members.flatMap(alternativesOf) : [type];
+}
+
+export function withoutNull(type: ValueType): ValueType {
+  return type.kind === 'nullable' ? type.type : type;
+}
+
+export function orNull(type: ValueType): ValueType {
+  return type.kind === 'nullable' || type.kind === 'json' ? type : { kind: 'nullable', type };
+}
+
+/** The type of a list's items or of a map's values. */
+export function itemOf(type: ValueType): ValueType | undefined {
+  if (type.kind === 'nullable') return itemOf(type.type);
+  if (type.kind === 'list') return type.item;
+  return type.kind === 'map' ? type.value : undefined;
+}
+
+/** The shapes that a type names itself, without those in their fields. */
+export function shapesIn(type: ValueType): Shape[] {
+  if (type.kind === 'object') return [type.shape];
+  if (type.kind === 'nullable') return shapesIn(type.type);
+  if (type.kind === 'union') return type.members.flatMap(shapesIn);
+  const item = itemOf(type);
+  return item === undefined ? [] : shapesIn(item);
+}
+
+/** The values of a member's discriminator. */
+export function tagsOf(member: ValueType, discriminator: string): readonly (string | number | boolean)[] {
+  const fields = member.kind === 'object' ? member.shape.fields : [];
+  const type = fields.find((field) => field.name === discriminator)?.type;
+  return type?.kind === 'enum' ? type.values : [];
+}
+
+/** Adds to `found` every shape that the types use, at any depth. */
+export function collectShapes(types: readonly ValueType[], found: Set<Shape>): Shape[] {
+  const added: Shape[] = [];
+  const waiting = types.flatMap(shapesIn);
+  for (const shape of waiting) {
+    if (found.has(shape)) continue;
+    found.add(shape);
+    added.push(shape);
+    for (const field of shape.fields) waiting.push(...shapesIn(field.type));
+    if (shape.rest) waiting.push(...shapesIn(shape.rest));
+  }
+  return added;
+}

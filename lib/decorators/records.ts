@@ -1,0 +1,43 @@
+/** One use of a decorator, with its arguments as the author gave them: the catalog checks them. */
+export interface Usage {
+  readonly decorator: 'LuaFunction' | 'Prompt' | 'Doc' | 'Param' | 'Field';
+  /** The name of `@Param`. */
+  readonly name?: unknown;
+  readonly text?: unknown;
+  /** The thunk of `@Field`. */
+  readonly type?: unknown;
+  readonly options: unknown;
+  /** The position of a parameter. */
+  readonly index?: number;
+  /** The method's `length` before any other decorator wrapped it. */
+  readonly arity?: number;
+}
+
+/** By member. The key `undefined` stands for the class itself. */
+export type Usages = ReadonlyMap<string | symbol | undefined, readonly Usage[]>;
+
+const NONE: Usages = new Map();
+const usagesByOwner = new WeakMap<object, Map<string | symbol | undefined, Usage[]>>();
+const standardDecorated = new WeakSet<object>();
+
+/** `owner` is a prototype, or a class for its own decorators and those of its static members. */
+export function record(owner: object, member: unknown, usage: Usage): void {
+  if (typeof member === 'object') {
+    // Standard decorators pass the decorated value and a context, and never the class.
+    if (typeof owner === 'function') standardDecorated.add(owner);
+    return;
+  }
+  const key = typeof member === 'number' ? String(member) : (member as string | symbol | undefined);
+  const usages = usagesByOwner.get(owner) ?? new Map<string | symbol | undefined, Usage[]>();
+  usagesByOwner.set(owner, usages);
+  usages.set(key, [...(usages.get(key) ?? []), usage]);
+}
+
+export function usagesOf(owner: object): Usages {
+  return usagesByOwner.get(owner) ?? NONE;
+}
+
+/** Whether a class or method was compiled without `experimentalDecorators`. */
+export function hasStandardDecorator(value: unknown): boolean {
+  return typeof value === 'function' && standardDecorated.has(value);
+}

@@ -1,0 +1,25 @@
+import type { ApiFunction } from '../catalog/model';
+import { isMark, MARK, type WireValue } from '../sandbox/wire-value';
+import { callFormProblem } from './call-form';
+import type { Checked } from './checked';
+import { readParameters } from './read-parameters';
+import { type MarshalOptions, Walk } from './walk';
+
+export { readPromptArguments } from './read-prompt-arguments';
+
+/** Checks a call and builds what `fn.invoke` takes. It gives a promise only if an async validator ran. */
+export function readArguments(
+  fn: ApiFunction,
+  args: readonly WireValue[],
+  options?: MarshalOptions,
+): Checked<unknown[]> | Promise<Checked<unknown[]>> {
+  const given = args.map((value) => (isMark(value) && value[MARK] === 'nil' ? undefined : value));
+  while (given.length > 0 && given.at(-1) === undefined) given.pop();
+  const problem = callFormProblem(fn, given);
+  if (problem !== undefined) return { ok: false, problems: [problem] };
+  const walk = new Walk([''], options);
+  switch (fn.binding.kind) {
+    case 'method':
+      return readParameters(fn.parameters, given, walk);
+  }
+}

@@ -1,0 +1,109 @@
+import { namesImpossibleDay } from '../catalog/calendar';
+import type { FieldBinding } from '../catalog/bindings';
+import type { Field, ValueType } from '../catalog/model';
+import { alternativesOf } from '../catalog/value-types';
+import { formOf, isThenable } from './forms';
+import { readJsonValue } from './read-json';
+import type { Walk } from './walk';
+import { expected, shown } from './wording';
+
+/** Passed in, because reading a value and reading its fields call each other. */
+export type ValueReader = (type: ValueType, value: unknown, walk: Walk) => unknown;
+
+/** Reads a field or an argument that the script gave. `source` is the table that it came in. */
+export function readField(
+  field: Field,
+  value: unknown,
+  source: object,
+  walk: Walk,
+  read: ValueReader,
+): unknown {
+  const { type, binding } = field;
+  if (value === null && binding?.toleratesNull) return null;
+  if (value === null && field.optional && type.kind !== 'nullable' && type.kind !== 'json') {
+    return walk.report((at) => `${at} must be ${expected(type)} or left out, got json.null`);
+  }
+  if (binding === undefined) return read(type, value, walk);
+  if (binding.transforms.in.length === 0) return collect(binding, read(type, value, walk));
+  // A transform is written for the values that the field is declared to take, and rarely for null.
+  if (value === null && type.kind === 'nullable') return null;
+  return binding.explicit
+    ? readThenTransform(field, binding, value, source, walk, read)
+    : transformThenRead(field, binding, value, source, walk, read);
+}
+
+/** What stands for a field or an argument that the script left out. */
+export function readAbsent(field: Field, walk: Walk): null | undefined {
+  if (field.optional && !field.binding?.required) return undefined;
+  // null reaches Lua as nil, so a table that a script got and sends back has lost those keys.
+  if (field.type.kind === 'nullable') return null;
+  walk.report((at) => `${at} is missing: it must be ${expected(field.type)}`);
+  return undefined;
+}
+
+function collect({ collection }: FieldBinding, value: unknown): unknown {
+  if (collection === 'set' && Array.isArray(value)) return new Set(value);
+  return collection === 'map' && formOf(value) === 'table' ? new Map(Object.entries(value as object)) : value;
+}
+
+/** With `@Field`, the type is what a script sends, and the transform may make anything of it. */
+function readThenTransform(
+  { type }: Field,
+  binding: FieldBinding,
+  value: unknown,
+  source: object,
+  walk: Walk,
+  read: ValueReader,
+): unknown {
+  const before = walk.count;
+  const built = read(type, value, walk);
+  return walk.count > before ? undefined : transform(binding, built, source, walk);
+}
+
+/** Without it, class-transformer's order holds: the transform sees the raw value, and its result is checked. */
+function transformThenRead(
+  { type }: Field,
+  binding: FieldBinding,
+  value: unknown,
+  source: object,
+  walk: Walk,
+  read: ValueReader,
+): unknown {
+  const kinds = alternativesOf(type).map(({ kind }) => kind);
+  const asDeclared = walk.branch();
+  const built = read(type, value, asDeclared);
+  const asJson = walk.branch();
+  const raw = readJsonValue(value, asJson);
+  const isUnfit = kinds.includes('date') && typeof value === 'string' && namesImpossibleDay(value);
+  if (asDeclared.count > 0 && (asJson.count > 0 || isUnfit)) return walk.adopt(asDeclared);
+
+  const isBuilt = asDeclared.count === 0 && (binding.built || asJson.count > 0);
+  const asTransformed = walk.branch();
+  const transformed = transform(binding, isBuilt ? built : raw, source, asTransformed);
+  const isGone = asTransformed.count > 0 || transformed === undefined;
+  const result = isGone ? undefined : read(type, transformed, asTransformed);
+  // What was wrong before the transform tells the script more than what the transform made of it.
+  if (asTransformed.count > 0 && asDeclared.count > 0 && !isBuiltFor(type, transformed))
+    walk.adopt(asDeclared);
+  else walk.adopt(asTransformed);
+  return collect(binding, result);
+}
+
+function isBuiltFor(type: ValueType, value: unknown): boolean {
+  const form = formOf(value);
+  return alternativesOf(type).some(({ kind }) =>
+    kind === 'list' ? form === 'list' : kind === 'object' && form === 'table',
+  );
+}
+
+function transform(binding: FieldBinding, value: unknown, source: object, walk: Walk): unknown {
+  try {
+    const result = binding.transforms.in.reduce((current, step) => step(current, source), value);
+    if (!isThenable(result)) return result;
+    result.then(undefined, () => undefined);
+    walk.report((at) => `${at} cannot be read, because the server's @Transform for it is async`);
+  } catch (error) {
+    walk.reportThrown(`could not be read from ${shown(value)}`, error);
+  }
+  return undefined;
+}

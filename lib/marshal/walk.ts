@@ -1,0 +1,103 @@
+import { luaKey } from '../catalog/lua-names';
+import { LuaError } from '../service/lua-error';
+
+const MOST_LINES = 10;
+const LONGEST_LINE = 600;
+const LONGEST_KEY = 60;
+const LONGEST_PATH = 24;
+
+export interface MarshalOptions {
+  /** Hides the message of what the author's code throws, unless it is a `LuaError`. */
+  readonly maskErrors?: boolean;
+}
+
+export interface Failure {
+  ok: false;
+  problems: string[];
+  /** What the author's validators, transforms and accessors threw, for the log. */
+  thrown?: unknown[];
+}
+
+/** A key, or an index from 0. The first segment of a path is its root, and is shown as it is. */
+export type Segment = string | number;
+
+/** A path as Lua would write it: `query.lines[1]["end"]`. */
+export function formatPath([root, ...segments]: readonly Segment[]): string {
+  const steps = segments.map((segment) => {
+    if (typeof segment === 'number') return `[${segment + 1}]`;
+    const key = luaKey(segment.length > LONGEST_KEY ? `${segment.slice(0, LONGEST_KEY)}...` : segment);
+    return key.startsWith('[') ? key : `.${key}`;
+  });
+  if (steps.length > LONGEST_PATH) steps.splice(LONGEST_PATH / 2, steps.length - LONGEST_PATH, ' ... ');
+  return `${root ?? ''}${steps.join('')}`;
+}
+
+/** One pass over a value: where it is now, and what it has found wrong. */
+export class Walk {
+  /** How many problems were found, shown or not. */
+  count = 0;
+  /** Each gives, once its async validator has settled, the step that reports the outcome. */
+  readonly pending: Promise<() => void>[] = [];
+  private readonly lines: string[] = [];
+  private readonly thrown: unknown[] = [];
+
+  constructor(
+    readonly path: Segment[],
+    private readonly options: MarshalOptions = {},
+  ) {}
+
+  /** `describe` runs only for the problems that are shown, so a million bad items cost little. */
+  report(describe: (path: string) => string, path: readonly Segment[] = this.path): void {
+    this.count += 1;
+    if (this.lines.length === MOST_LINES) return;
+    const line = describe(formatPath(path)).replace(/\s*[\r\n]\s*/g, ' ');
+    this.lines.push(line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE).toWellFormed()}...` : line);
+  }
+
+  /** `failure` follows the path, as in "could not be checked". */
+  reportThrown(failure: string, error: unknown, path: readonly Segment[] = this.path): void {
+    if (this.thrown.length < MOST_LINES) this.thrown.push(error);
+    const isHidden = this.options.maskErrors === true && !(error instanceof LuaError);
+    this.report((at) => `${at} ${failure}: ${isHidden ? 'internal error' : messageOf(error)}`, path);
+  }
+
+  /** A walk from the same place whose findings can be dropped or adopted. */
+  branch(): Walk {
+    return new Walk([...this.path], this.options);
+  }
+
+  adopt(branch: Walk): void {
+    this.count += branch.count;
+    this.lines.push(...branch.lines.slice(0, MOST_LINES - this.lines.length));
+    this.thrown.push(...branch.thrown.slice(0, MOST_LINES - this.thrown.length));
+    if (branch.pending.length === 0) return;
+    const settled = branch.settle().then(() => () => {
+      if (branch.count > 0) this.adopt(branch);
+    });
+    this.pending.push(settled);
+    branch.forgetFindings();
+  }
+
+  /** Waits for the async validators, and reports them in the order of their fields. */
+  async settle(): Promise<void> {
+    for (const report of await Promise.all(this.pending.splice(0))) report();
+  }
+
+  failure(): Failure {
+    const hidden = this.count - this.lines.length;
+    const problems = hidden > 0 ? [...this.lines, `and ${hidden} more`] : [...this.lines];
+    return this.thrown.length > 0 ? { ok: false, problems, thrown: this.thrown } : { ok: false, problems };
+  }
+
+  private forgetFindings(): void {
+    this.count = 0;
+    this.lines.length = 0;
+    this.thrown.length = 0;
+  }
+}
+
+function messageOf(error: unknown): string {
+  const message: unknown =
+    typeof error === 'object' && error !== null ? Reflect.get(error, 'message') : error;
+  return typeof message === 'string' && message !== '' ? message : 'an error without a message';
+}
