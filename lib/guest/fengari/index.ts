@@ -3,6 +3,7 @@ export { type Lauxlib, lauxlib, type Lua, lua, stockFunctions, to_jsstring, to_l
 export * from './access';
 export { type EngineHooks, reserve, setHooks, spend, spendOnBytes } from './hooks';
 export type { Closure, Functions, Instruction, LuaState, Prototype, Slot } from './internals';
+export { nextOf, nextOfList } from './iterators';
 export { Opcode } from './opcodes';
 export { raise, raiseValue } from './runtime/errors';
 export { releaseUnused } from './runtime/stack';

@@ -18,6 +18,7 @@ export interface Lua extends Readonly<Record<Constant, number>> {
   lua_call(L: LuaState, args: number, results: number): void;
   lua_callk(L: LuaState, args: number, results: number, context: unknown, next: Continuation | null): void;
   lua_checkstack(L: LuaState, slots: number): boolean;
+  lua_compare(L: LuaState, left: number, right: number, operator: number): 0 | 1;
   lua_concat(L: LuaState, count: number): void;
   lua_error(L: LuaState): never;
   lua_getfield(L: LuaState, index: number, name: Text): number;
@@ -60,6 +61,7 @@ export interface Lua extends Readonly<Record<Constant, number>> {
   lua_status(L: LuaState): number;
   lua_toboolean(L: LuaState, index: number): boolean;
   lua_tointeger(L: LuaState, index: number): number;
+  lua_tointegerx(L: LuaState, index: number): number | false;
   lua_tojsstring(L: LuaState, index: number): string | null;
   lua_tonumber(L: LuaState, index: number): number;
   lua_tostring(L: LuaState, index: number): Uint8Array | null;

@@ -10,7 +10,9 @@ import {
   Table,
 } from '../fengari';
 import { baseFields } from './base';
+import { startClock } from './clock';
 import { fields } from './fields';
+import { tableFunctions } from './table';
 
 export { fields };
 
@@ -20,13 +22,15 @@ function onFirstUse(make: () => FieldSource): FieldSource {
   return { get: (name) => (source ??= make()).get(name), names: () => (source ??= make()).names() };
 }
 
+const UTF8_CHARACTER = '[\0-\x7f\xc2-\xf4][\x80-\xbf]*';
+
 const LIBRARIES = new Map<string, FieldSource>([
   ['coroutine', onFirstUse(() => fields(stockFunctions('lcorolib')))],
-  ['math', onFirstUse(() => fields({}))],
-  ['os', onFirstUse(() => fields({}))],
-  ['string', onFirstUse(() => fields({}))],
-  ['table', onFirstUse(() => fields({}))],
-  ['utf8', onFirstUse(() => fields(stockFunctions('lutf8lib')))],
+  ['math', onFirstUse(() => fields((require('./math') as typeof import('./math')).mathFields))],
+  ['os', onFirstUse(() => fields((require('./os') as typeof import('./os')).osFunctions))],
+  ['string', onFirstUse(() => fields((require('./string') as typeof import('./string')).stringFunctions))],
+  ['table', fields(tableFunctions)],
+  ['utf8', onFirstUse(() => fields({ ...stockFunctions('lutf8lib'), charpattern: UTF8_CHARACTER }))],
 ]);
 
 /** The names of the standard library tables. */
@@ -68,5 +72,6 @@ export function createState(extraGlobals?: FieldSource): LuaState {
   const stringMetatable = new Table();
   stringMetatable.set('__index', libraries.getField('string'));
   setStringMetatable(L, stringMetatable);
+  startClock(L);
   return L;
 }

@@ -25,7 +25,9 @@ export const compactTables: Adaptation = {
     replace('lvm', 'ltable.luaH_new(L)', 'construct(i)'),
     replace('lopcodes', 'code:   ins,', (field) => `${field} layout: null,`),
     replace('lvm', /let h = L\.stack\[ra\]\.value;[^}]*}/g, 'storeItems(L, ra, n, c);'),
-    // Light userdata as keys would be remembered for good; a string that no Lua string equals is not.
+    // The compiler indexes its constants in a table. Numbers go under names that no Lua string can equal,
+    // since light userdata would be remembered for good and a large float is refused as a key.
     replace('lcode', 'TValue(LUA_TLIGHTUSERDATA, n)', 'TValue(LUA_TLNGSTR, "\\u0100" + n)'),
+    replace('lcode', /o(?=, o\); +\/\* use number)/g, 'new TValue(LUA_TLNGSTR, "\\u0101" + r)'),
   ],
 };

@@ -76,9 +76,10 @@ export function generalText(value: number, precision: number, keepZeros: boolean
   return withPoint(digits.slice(0, exponent + 1), trim(digits.slice(exponent + 1)));
 }
 
-/** Whether C would print a minus sign. On x86 the NaN that arithmetic makes is a negative one. */
+/** Whether the sign bit is set, which C shows even for zero and NaN. */
 export function isNegative(value: number): boolean {
-  return value < 0 || Object.is(value, -0) || Number.isNaN(value);
+  bits.setFloat64(0, value);
+  return bits.getInt8(0) < 0;
 }
 
 /** A float as Lua's `tostring` writes it. */

@@ -1,6 +1,7 @@
 import { spendOnBytes } from '../hooks';
 import { divideToEven } from './float-text';
 import { exact, IntegerRangeError, wrapToInteger } from './integers';
+import { scaleByTwo } from './powers';
 import type { LuaString } from './strings';
 import { float, type WholeFloat } from './value';
 
@@ -36,9 +37,7 @@ function hexadecimalFloat(digits: string, exponent: number): number {
   if (mantissa === 0n || length + exponent < -1075) return 0;
   const dropped = Math.max(length - 53, -1074 - exponent, 0);
   const rounded = Number(divideToEven(mantissa, 1n << BigInt(dropped)));
-  // In two steps, since the power alone may be out of range where the product is not.
-  const half = Math.trunc((exponent + dropped) / 2);
-  return rounded * 2 ** half * 2 ** Math.min(exponent + dropped - half, 1024);
+  return scaleByTwo(rounded, exponent + dropped);
 }
 
 /** The number that a string spells, as Lua's `tonumber` reads it, or nil. */

@@ -1,5 +1,84 @@
+// C's pow, exp and log give the nearest double in all but very rare cases. V8's are often one off, enough
+// to make 10^-5 differ from 1e-5, so these work in twice the precision and round once.
+import { add, divide, multiply, polynomial, type Wide, wide } from './double-double';
+
+const ONE = wide(1);
+const LN2 = wide(Math.LN2, 2.3190468138462996e-17);
+/** Past e^650 either way, the low half of a wide number would overflow or lose bits. */
+const SAFE_LOGARITHM = 650;
+
+const zero = new Float64Array(1);
+/** The NaN of an invalid operation, with the sign that this processor gives it. */
+const INVALID = (zero[0] as number) / (zero[0] as number);
+
+const bits = new DataView(new ArrayBuffer(8));
+
+/** `value * 2 ^ exponent`, in steps that stay in range. */
+export function scaleByTwo(value: number, exponent: number): number {
+  const step = Math.max(-1022, Math.min(1023, exponent));
+  bits.setFloat64(0, 0);
+  bits.setUint16(0, (step + 1023) << 4);
+  const factor = bits.getFloat64(0);
+  if (step === exponent) return value * factor;
+  return scaleByTwo(value, Math.max(-1200, Math.min(1200, exponent - step))) * factor;
+}
+
+const ODD_RECIPROCALS = Array.from({ length: 17 }, (_, n) => divide(ONE, wide(2 * n + 1))).reverse();
+const factorial = (n: number): number => (n === 0 ? 1 : n * factorial(n - 1));
+const FACTORIAL_RECIPROCALS = Array.from({ length: 20 }, (_, n) => divide(ONE, wide(factorial(n)))).reverse();
+
+function wideLog(value: number): Wide {
+  const twos = Math.round(Math.log2(value));
+  const nearOne = scaleByTwo(value, -twos);
+  const ratio = divide(wide(nearOne - 1), add(wide(nearOne), ONE));
+  const half = multiply(ratio, polynomial(ODD_RECIPROCALS, multiply(ratio, ratio)));
+  return add(multiply(wide(twos), LN2), add(half, half));
+}
+
+function wideExp(exponent: Wide): number {
+  const twos = Math.round(exponent.high / Math.LN2);
+  const nearZero = add(exponent, multiply(wide(-twos), LN2));
+  return scaleByTwo(polynomial(FACTORIAL_RECIPROCALS, nearZero).high, twos);
+}
+
+function wholePower(base: number, exponent: number): number {
+  let result = ONE;
+  let square = wide(base);
+  for (let left = Math.abs(exponent); left > 0; left >>= 1) {
+    if (left & 1) result = multiply(result, square);
+    square = multiply(square, square);
+  }
+  return (exponent < 0 ? divide(ONE, result) : result).high;
+}
+
 /** C's `pow`. */
 export function power(base: number, exponent: number): number {
-  if (base === 1 || (base === -1 && Math.abs(exponent) === Infinity)) return 1;
-  return base ** exponent;
+  if (exponent === 2) return base * base;
+  if (base === 1 || exponent === 0 || (base === -1 && Math.abs(exponent) === Infinity)) return 1;
+  if (Number.isNaN(base)) return exponent % 2 === 1 || exponent % 2 === -1 ? Math.abs(base) : base;
+  if (Number.isNaN(exponent)) return exponent;
+  if (base === 0 || !Number.isFinite(base) || !Number.isFinite(exponent)) return base ** exponent;
+  if (base < 0) {
+    if (!Number.isInteger(exponent)) return INVALID;
+    return exponent % 2 === 0 ? power(-base, exponent) : -power(-base, exponent);
+  }
+  if (exponent === 0.5) return Math.sqrt(base);
+  const size = Math.abs(Math.log(base) * exponent);
+  if (size > 750) return base ** exponent;
+  if (base === 2 && Number.isInteger(exponent)) return scaleByTwo(1, exponent);
+  const quick = Number.isInteger(exponent) && Math.abs(exponent) <= 1024 && size < SAFE_LOGARITHM;
+  return quick ? wholePower(base, exponent) : wideExp(multiply(wideLog(base), wide(exponent)));
+}
+
+/** C's `exp`. */
+export function exponential(exponent: number): number {
+  if (Number.isNaN(exponent)) return exponent;
+  return Math.abs(exponent) < 750 ? wideExp(wide(exponent)) : Math.exp(exponent);
+}
+
+/** C's `log`, or with `binary` its `log2`. */
+export function logarithm(value: number, binary: boolean = false): number {
+  if (Number.isNaN(value) || value === Infinity) return value;
+  if (value <= 0) return value === 0 ? -Infinity : INVALID;
+  return (binary ? divide(wideLog(value), LN2) : wideLog(value)).high;
 }

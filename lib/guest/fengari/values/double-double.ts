@@ -1,0 +1,48 @@
+/** A number as the sum of two doubles, which carries about 106 bits. `high` is the nearest double. */
+export interface Wide {
+  readonly high: number;
+  readonly low: number;
+}
+
+/** Splits a double into halves whose products are exact. */
+const SPLITTER = 2 ** 27 + 1;
+
+export function wide(high: number, low: number = 0): Wide {
+  const sum = high + low;
+  return { high: sum, low: low - (sum - high) };
+}
+
+export function add(a: Wide, b: Wide): Wide {
+  const sum = a.high + b.high;
+  const fromB = sum - a.high;
+  const lost = a.high - (sum - fromB) + (b.high - fromB);
+  return wide(sum, lost + a.low + b.low);
+}
+
+function upperHalf(value: number): number {
+  const scaled = SPLITTER * value;
+  return scaled - (scaled - value);
+}
+
+export function multiply(a: Wide, b: Wide): Wide {
+  const product = a.high * b.high;
+  const aUpper = upperHalf(a.high);
+  const bUpper = upperHalf(b.high);
+  const aLower = a.high - aUpper;
+  const bLower = b.high - bUpper;
+  const lost = aUpper * bUpper - product + aUpper * bLower + aLower * bUpper + aLower * bLower;
+  return wide(product, lost + a.high * b.low + a.low * b.high);
+}
+
+export function divide(a: Wide, b: Wide): Wide {
+  const quotient = a.high / b.high;
+  const rest = add(a, multiply(b, wide(-quotient)));
+  return wide(quotient, rest.high / b.high);
+}
+
+/** The polynomial with these coefficients, the highest power's first. */
+export function polynomial(coefficients: readonly Wide[], x: Wide): Wide {
+  let sum = wide(0);
+  for (const coefficient of coefficients) sum = add(multiply(sum, x), coefficient);
+  return sum;
+}
