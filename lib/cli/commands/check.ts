@@ -1,0 +1,16 @@
+import { checkExamples } from '../../evaluation/check-examples';
+import { authorsFunctions } from '../../reference/help';
+import type { Command } from '../command';
+
+export const check: Command = {
+  summary: 'Check the definitions, compile every example, and run those that only read.',
+  mostWords: 0,
+  flags: {},
+  async run({ runtime, write }) {
+    const { failures, ran, compiled } = await checkExamples(runtime);
+    const functions = authorsFunctions(runtime.about, runtime.catalogFor(runtime.author)).length;
+    const counts = `Functions: ${functions}. Examples run: ${ran}. Only compiled, as they write: ${compiled}.`;
+    write([...failures, `${counts} Problems: ${failures.length}.\n`].join('\n\n'));
+    return failures.length === 0 ? 0 : 1;
+  },
+};

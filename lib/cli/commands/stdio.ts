@@ -1,0 +1,23 @@
+import { once } from 'node:events';
+import type * as Stdio from '../../mcp/serve-stdio';
+import { CALLER, type Command, YES } from '../command';
+
+export const stdio: Command = {
+  summary: 'Serve MCP on stdin and stdout. This is the default.',
+  mostWords: 0,
+  flags: { ...CALLER, ...YES },
+  stopsItself: true,
+  async run({ runtime, auth, ask, write, stop }) {
+    // The sandbox starts in its own process while this one loads the protocol.
+    runtime.warm();
+    const started = runtime.start();
+    const { serveStdio } = require('../../mcp/serve-stdio') as typeof Stdio;
+    await Promise.race([started, once(stop, 'abort')]);
+    if (stop.aborted) return 0;
+    if (process.stdin.isTTY) {
+      console.error('%s is waiting for an MCP client on stdio. Run with --help for other commands.', runtime.options.name);
+    }
+    await serveStdio(runtime, { auth, ask }, write, stop);
+    return 0;
+  },
+};

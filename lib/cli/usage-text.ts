@@ -1,0 +1,37 @@
+import type { Command, Flag } from './command';
+import { COMMANDS } from './commands';
+
+/** The help text of every command, or of the one that is named. */
+export function usageText(server: { name: string; version: string }, only: string | undefined): string {
+  const commands = Object.entries(COMMANDS).filter(([name]) => only === undefined || name === only);
+  const flags = new Map(commands.flatMap(([, command]) => Object.entries(command.flags)));
+  const usedBy = (flag: string): string => {
+    const names = commands.filter(([, command]) => flag in command.flags).map(([name]) => name);
+    return only === undefined && names.length <= 4 ? ` (${names.join(', ')})` : '';
+  };
+  return [
+    `${server.name} ${server.version}`,
+    '',
+    'Commands:',
+    ...commands.map(([name, command]) => row(commandForm(name, command), command.summary)),
+    '',
+    'Flags:',
+    ...[...flags].map(([name, flag]) => row(flagForm(name, flag), flag.help + usedBy(name))),
+    row('--help, --version', 'Show this text, or the version.'),
+    '',
+    'The exit status is 0, 1 for a failed script or check, or 2 for bad usage.',
+    '',
+  ].join('\n');
+}
+
+function commandForm(name: string, { operands }: Command): string {
+  return operands ? `${name} ${operands}` : name;
+}
+
+function flagForm(name: string, { value }: Flag): string {
+  return value ? `--${name} ${value}` : `--${name}`;
+}
+
+function row(form: string, text: string): string {
+  return `  ${form.padEnd(27)} ${text}`;
+}

@@ -1,0 +1,30 @@
+/** At most `chars` UTF-16 units from the start of `text`, never half of a character. */
+export function head(text: string, chars: number): string {
+  if (text.length <= chars) return text;
+  const splitsPair = (text.codePointAt(chars - 1) ?? 0) > 0xffff;
+  return text.slice(0, Math.max(0, splitsPair ? chars - 1 : chars));
+}
+
+/** `text`, or its start and an ellipsis, in at most `chars` units. */
+export function shorten(text: string, chars: number): string {
+  return text.length <= chars ? text : `${head(text, chars - 1)}…`;
+}
+
+/**
+ * `text` within `chars`, ending at a line's end where one is near, then a note of how much is missing.
+ * `alreadyCut` counts characters that were dropped before `text` got here.
+ */
+export function cutLines(text: string, chars: number, advice: string, alreadyCut = 0): string {
+  if (text.length <= chars && alreadyCut === 0) return text;
+  const note = (missing: number): string => `[${missing} more characters left out. ${advice}]`;
+  const room = chars - note(text.length + alreadyCut).length - 1;
+  if (room < 0) return shorten(note(text.length + alreadyCut), Math.max(1, chars));
+  const start = head(text, room);
+  const lineEnd = start.lastIndexOf('\n') + 1;
+  const kept = lineEnd > start.length / 2 ? start.slice(0, lineEnd) : start;
+  return `${endLine(kept)}${note(text.length - kept.length + alreadyCut)}`;
+}
+
+export function endLine(text: string): string {
+  return text === '' || text.endsWith('\n') ? text : `${text}\n`;
+}

@@ -1,0 +1,89 @@
+import { inspect } from 'node:util';
+import { vsprintf } from 'sprintf-js';
+import type { Auth, CallContext } from '../service/call-context';
+import { LuaError } from '../service/lua-error';
+import { head } from './cut-text';
+import type { Scope } from './scope';
+
+const COMPLAINT_CHARS = 2000;
+
+/** The context of one call. Its members are bound, so that a handler can take them apart or pass them on. */
+export class HandlerContext implements CallContext {
+  /** What the `eprint` forms have said, if any was used. */
+  complaint: string | undefined;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly functionName: string,
+    private readonly onAbort: (message: string) => void,
+  ) {}
+
+  readonly print = (...values: unknown[]): void => this.scope.output.print(spaced(values));
+  readonly println = (...values: unknown[]): void => this.print(`${spaced(values)}\n`);
+  readonly printf = (format: string, ...values: unknown[]): void => this.print(vsprintf(format, values));
+  readonly printfln = (format: string, ...values: unknown[]): void => this.println(vsprintf(format, values));
+
+  readonly eprint = (...values: unknown[]): void => {
+    const text = spaced(values);
+    this.complaint = head((this.complaint ?? '') + text, COMPLAINT_CHARS);
+    this.print(text);
+  };
+  readonly eprintln = (...values: unknown[]): void => this.eprint(`${spaced(values)}\n`);
+  readonly eprintf = (format: string, ...values: unknown[]): void => this.eprint(vsprintf(format, values));
+  readonly eprintfln = (format: string, ...values: unknown[]): void => this.eprintln(vsprintf(format, values));
+
+  readonly abort = (message: string): never => {
+    this.onAbort(message);
+    throw new LuaError(message);
+  };
+
+  readonly progress = (done: number, total?: number, message?: string): void => {
+    const count = total === undefined ? `${done}` : `${done}/${total}`;
+    this.scope.progress({ done, total, message: message ?? `${this.functionName}: ${count}` });
+  };
+
+  readonly image = (data: Uint8Array | string, mimeType: string): void => {
+    if (!/^image\/[\w.+-]+$/.test(mimeType)) {
+      throw new TypeError(`context.image needs a type such as image/png, got ${inspect(mimeType)}`);
+    }
+    if (typeof data === 'string' && /[^\w+/=\s-]/.test(data)) {
+      throw new TypeError('context.image needs bytes or base64, not other text or a URL');
+    }
+    const bytes = typeof data === 'string' ? Buffer.from(data, 'base64') : Buffer.from(data);
+    this.scope.output.show({ type: 'image', data: bytes.toString('base64'), mimeType });
+  };
+
+  readonly defer = (cleanUp: () => unknown): void => this.scope.defer(cleanUp);
+
+  get signal(): AbortSignal {
+    return this.scope.signal;
+  }
+
+  get auth(): Auth | undefined {
+    return this.scope.auth;
+  }
+}
+
+function spaced(values: readonly unknown[]): string {
+  return values.map(textOf).join(' ');
+}
+
+/** An error prints as its message: a stack must not reach the model. */
+function textOf(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return String(value);
+  return messageOf(value) ?? inspect(value, { depth: 6, breakLength: Infinity }).replace(/\n\s+at .*/g, '');
+}
+
+/** The message of an exception from any realm. */
+export function messageOf(thrown: unknown): string | undefined {
+  const isError = typeof thrown === 'object' && thrown !== null && 'stack' in thrown && 'message' in thrown;
+  return isError ? String(thrown.message) : undefined;
+}
+
+/** What the model may read of something that the author's code threw. */
+export function exceptionText(thrown: unknown, maskErrors: boolean | undefined): string {
+  if (thrown instanceof LuaError) return thrown.message;
+  if (maskErrors) return 'an internal error occurred. The server has logged it.';
+  const message = typeof thrown === 'string' ? thrown : (thrown as { message?: unknown } | null)?.message;
+  return typeof message === 'string' && message !== '' ? message : 'an error with no message occurred.';
+}

@@ -1,0 +1,107 @@
+import type { FunctionDocumentation } from '../catalog/assemble-catalog';
+import type { Limits } from '../sandbox/limits';
+import type { Auth } from '../service/call-context';
+import type { Effect } from '../service/effect';
+import type { LuaService } from '../service/lua-service';
+import type { CallRecord, EvaluationError } from './result';
+
+/** A call whose arguments have been checked, as `approve` and `aroundCall` see it. */
+export interface Call {
+  /** The function's name in Lua, such as `orders.cancel_order`. */
+  readonly name: string;
+  /** The function's declared effect. */
+  readonly effect: Effect;
+  /** What the handler is about to receive. */
+  readonly args: readonly unknown[];
+  /** The caller, if the evaluation has one. */
+  readonly auth: Auth | undefined;
+  /** Aborted when the evaluation is cut short. */
+  readonly signal: AbortSignal;
+}
+
+/**
+ * The answer to a destructive call: `true` allows it, `false` refuses it, `'all'` allows every call
+ * of that function in this script, and `'ask'` leaves it to the person at the client or terminal.
+ */
+export type Approval = boolean | 'all' | 'ask';
+
+/** A finished evaluation, as `onEvaluation` sees it. */
+export interface EvaluationEvent {
+  /** The script as it was sent. */
+  readonly code: string;
+  /** The caller, if the evaluation had one. */
+  readonly auth: Auth | undefined;
+  /** Whether the script ran to its end with no error. */
+  readonly ok: boolean;
+  /** Present when `ok` is false. */
+  readonly error?: EvaluationError;
+  /** The API calls, with their durations and outcomes. */
+  readonly calls: readonly CallRecord[];
+  /** The whole time, waiting for a sandbox included. */
+  readonly durationMs: number;
+}
+
+/** Receives what the model must not see. `console` fits. */
+export interface Logger {
+  /** Reports a fault of the server's own code, with the exception if there is one. */
+  error(message: string, cause?: unknown): void;
+}
+
+/** How far an evaluation has come. */
+export interface Progress {
+  /** The work that a handler has done. Absent when the report says only that the script is still running. */
+  readonly done?: number;
+  /** The whole of that work, if the handler knows it. */
+  readonly total?: number;
+  /** A line for a person to read. */
+  readonly message: string;
+}
+
+/** Options of one evaluation or tool call. */
+export interface EvaluateOptions {
+  /** Cancels the evaluation. */
+  readonly signal?: AbortSignal;
+  /** The caller: handlers see it as `context.auth`, and its scopes decide which functions exist. */
+  readonly auth?: Auth;
+  /** Hears `context.progress`, and every two seconds that the script is still running. */
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** What the {@link LuaServer} constructor takes. */
+export interface LuaServerOptions {
+  /** The name that clients show. */
+  readonly name: string;
+  /** The version of your API. */
+  readonly version: string;
+  /** What the API is for. Its first sentence opens the server's instructions. */
+  readonly description?: string;
+  /** Instances of your services. */
+  readonly services: readonly LuaService[];
+  /** Text to append to the `help` tool's overview. */
+  readonly help?: string;
+  /** Limits that differ from the defaults. */
+  readonly limits?: Partial<Limits>;
+  /** Hides and refuses every function whose effect is not `read`. */
+  readonly readOnly?: boolean;
+  /** Hides the message of every exception but {@link LuaError} from the model. */
+  readonly maskErrors?: boolean;
+  /** Decides on destructive calls. Without it, the person at the client or terminal is asked. */
+  readonly approve?: (call: Call) => Approval | Promise<Approval>;
+  /**
+   * Wraps every call whose arguments are valid, for guards, audit and caching. `next` gets approval
+   * and runs the handler. What the hook returns is the call's result; what it throws is its error.
+   */
+  readonly aroundCall?: (call: Call, next: () => Promise<unknown>) => unknown;
+  /** Hears of every evaluation when it has ended. */
+  readonly onEvaluation?: (event: EvaluationEvent) => unknown;
+  /** Where handlers' exceptions go, with their stacks. The default is stderr. */
+  readonly logger?: Logger;
+  /** Lua source that runs in every state before the script, to define helpers. */
+  readonly prelude?: string;
+  /** Absolute paths of modules that run inside the sandbox and are called with every fresh state. */
+  readonly setup?: readonly string[];
+  /** Makes functions from `prelude` and `setup` appear in `search`, `list` and `docs`. */
+  readonly documentation?: readonly FunctionDocumentation[];
+  /** The IANA time zone of `os.date` and `os.time`. The default is UTC. */
+  readonly timeZone?: string;
+}

@@ -1,0 +1,93 @@
+import type { Effect } from '../service/effect';
+
+/**
+ * Why an evaluation failed.
+ *
+ * | Kind | Cause |
+ * | --- | --- |
+ * | `syntax`, `unknown-function` | The script was refused before it started |
+ * | `runtime` | A Lua error, or a returned value that JSON cannot hold |
+ * | `argument` | A call's arguments were refused |
+ * | `denied` | A call was not approved, or not allowed |
+ * | `handler` | A handler threw, aborted or used `eprint` |
+ * | `timeout`, `memory`, `call-limit`, `size-limit` | A limit was passed |
+ * | `cancelled` | The caller's signal fired, or the server closed |
+ * | `busy` | The queue was full, so nothing ran |
+ * | `internal` | The server's fault, such as a result of the wrong shape or a sandbox that died |
+ */
+export type ErrorKind =
+  | 'syntax'
+  | 'unknown-function'
+  | 'runtime'
+  | 'argument'
+  | 'denied'
+  | 'handler'
+  | 'timeout'
+  | 'memory'
+  | 'call-limit'
+  | 'size-limit'
+  | 'cancelled'
+  | 'busy'
+  | 'internal';
+
+/** How an evaluation failed. */
+export interface EvaluationError {
+  /** The cause. */
+  readonly kind: ErrorKind;
+  /** What went wrong and how to put it right. */
+  readonly message: string;
+  /** The line of the script, where there is one. */
+  readonly line?: number;
+}
+
+/** One API call of a script. */
+export interface CallRecord {
+  /** The function's name in Lua. */
+  readonly name: string;
+  /** The function's declared effect. */
+  readonly effect: Effect;
+  /** The arguments as JSON, shortened. The `aroundCall` option sees them whole. */
+  readonly args: string;
+  /** The line of the script that made the call. */
+  readonly line?: number;
+  /**
+   * `refused` never reached the handler. `failed` was ended on purpose, by a {@link LuaError} or by
+   * `abort`. `unknown` may or may not have taken effect: the handler threw something else, used
+   * `eprint`, or was still running when the evaluation ended.
+   */
+  readonly outcome: 'completed' | 'refused' | 'failed' | 'unknown';
+  /** The result as JSON, shortened. Kept for calls that are not reads. */
+  readonly result?: string;
+  /** The error that the script was given, shortened. */
+  readonly error?: string;
+  /** The time from the call to its reply. */
+  readonly durationMs: number;
+}
+
+/** An image that a handler added to the reply. */
+export interface ImageContent {
+  /** Tells it from text. */
+  readonly type: 'image';
+  /** The image's bytes in base64. */
+  readonly data: string;
+  /** Such as `image/png`. */
+  readonly mimeType: string;
+}
+
+/** What {@link LuaServer.evaluate} resolves to. */
+export interface EvaluationResult {
+  /** Whether the script ran to its end with no error. */
+  readonly ok: boolean;
+  /** What the model sees: the output, the returned values as JSON, then any error. */
+  readonly text: string;
+  /** What the script and its handlers printed, up to `limits.outputChars`. */
+  readonly output: string;
+  /** The first returned value, whole. */
+  readonly value: unknown;
+  /** Present when `ok` is false. */
+  readonly error?: EvaluationError;
+  /** The API calls, in the order in which they were made. */
+  readonly calls: readonly CallRecord[];
+  /** The images that handlers added. */
+  readonly images: readonly ImageContent[];
+}

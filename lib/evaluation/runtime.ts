@@ -1,0 +1,147 @@
+import { assembleCatalog } from '../catalog/assemble-catalog';
+import { DefinitionError, type DefinitionProblem } from '../catalog/definition-error';
+import type { Catalog } from '../catalog/model';
+import { reflectServices } from '../catalog/reflect-services';
+import { checkDefaults } from '../marshal/check-defaults';
+import type { Introduction } from '../reference/help';
+import type * as Search from '../reference/search/search-index';
+import { checkSandboxOptions } from '../sandbox/check-options';
+import { type Limits, resolveLimits } from '../sandbox/limits';
+import { SandboxPool } from '../sandbox/sandbox-pool';
+import type { Auth } from '../service/call-context';
+import type { LuaService } from '../service/lua-service';
+import { checkOptions } from './check-options';
+import { Evaluation, type RunOptions } from './evaluation';
+import { safeLogger } from './logger';
+import type { EvaluationEvent, Logger, LuaServerOptions } from './options';
+import type { EvaluationResult } from './result';
+import { traced } from './tracing';
+import { type VisibleCatalog, VisibleCatalogs } from './visible-catalogs';
+
+/** A server's lifetime, free of tools and transports: its catalog, its services and its sandboxes. */
+export class Runtime {
+  readonly options: LuaServerOptions;
+  readonly limits: Limits;
+  readonly logger: Logger;
+  readonly about: Introduction;
+  /** The command line can turn this on before the first use. */
+  readOnly: boolean;
+  private readonly pool: SandboxPool;
+  private readonly catalogs: VisibleCatalogs;
+  private readonly started: LuaService[] = [];
+  private readonly running = new Map<Evaluation, Promise<unknown>>();
+  private starting: Promise<void> | undefined;
+  private closing: Promise<void> | undefined;
+  private index: Promise<Search.SearchIndex> | undefined;
+
+  constructor(given: LuaServerOptions, builtins: LuaService) {
+    const { options, problems } = checkOptions(given);
+    const { limits, problems: limitProblems } = resolveLimits(options.limits);
+    const { prelude, setup = [], timeZone = 'UTC' } = options;
+    const sandbox = { limits, prelude: prelude === undefined ? [] : [prelude], setup, timeZone };
+    this.options = options;
+    this.limits = limits;
+    this.logger = safeLogger(options.logger);
+    this.about = { ...options, builtins, limits, timeZone };
+    this.readOnly = options.readOnly ?? false;
+    this.catalogs = this.reflect([...problems, ...limitProblems, ...checkSandboxOptions(sandbox)]);
+    this.pool = new SandboxPool(sandbox);
+  }
+
+  /** Starts the services, once. After a failure, those that had started are stopped and it can be tried again. */
+  start(): Promise<void> {
+    if (this.closing) return Promise.reject(new Error(`The server ${this.options.name} has been closed.`));
+    return (this.starting ??= this.startServices().catch(async (error: unknown) => {
+      await this.stopServices();
+      this.starting = undefined;
+      throw error;
+    }));
+  }
+
+  /** Gets a sandbox ready, for a server that expects scripts. */
+  warm(): void {
+    this.pool.warm();
+  }
+
+  catalogFor(auth: Auth | undefined): VisibleCatalog {
+    return this.catalogs.for(auth, this.readOnly);
+  }
+
+  /** A caller who holds every scope: the author, documenting or checking the server. */
+  get author(): Auth {
+    return { subject: 'author', scopes: this.catalogs.scopesInUse };
+  }
+
+  async search(query: string, count: number, auth: Auth | undefined): Promise<Search.Hit[]> {
+    const { SearchIndex } = require('../reference/search/search-index') as typeof Search;
+    const index = await (this.index ??= SearchIndex.build(this.catalogs.whole));
+    return index.search(query, count, this.catalogFor(auth));
+  }
+
+  async evaluate(code: string, runOptions: RunOptions = {}): Promise<EvaluationResult> {
+    await this.start();
+    const { options, limits, logger, pool } = this;
+    const { auth } = runOptions;
+    const writable = (): Catalog => this.catalogs.for(auth, false);
+    const catalog = this.catalogs.for(auth, runOptions.readOnly ?? this.readOnly);
+    const evaluation = new Evaluation({ options, limits, logger, pool, catalog, writable }, runOptions);
+    if (this.closing) evaluation.cancel('the server is shutting down');
+    const finished = traced('yith.evaluate', async (span) => {
+      const start = performance.now();
+      const result = await evaluation.evaluate(code);
+      const { ok, error, calls } = result;
+      span.end({ 'yith.server': options.name, 'yith.calls': calls.length }, error?.kind);
+      if (options.onEvaluation && !runOptions.compileOnly) {
+        void this.report({ code, auth, ok, ...(error && { error }), calls, durationMs: performance.now() - start });
+      }
+      return result;
+    });
+    this.running.set(evaluation, finished);
+    return finished.finally(() => this.running.delete(evaluation));
+  }
+
+  /** Cancels what is running, ends the sandboxes, then stops the services. */
+  close(): Promise<void> {
+    return (this.closing ??= this.shutDown());
+  }
+
+  private reflect(found: readonly DefinitionProblem[]): VisibleCatalogs {
+    const parts = reflectServices([this.about.builtins, ...this.options.services]);
+    const assembled = assembleCatalog(parts, this.options.documentation ?? []);
+    const problems = [...found, ...assembled.problems, ...checkDefaults(assembled.catalog)];
+    if (problems.length > 0) throw new DefinitionError(problems);
+    return new VisibleCatalogs(assembled.catalog);
+  }
+
+  private async report(event: EvaluationEvent): Promise<void> {
+    try {
+      await this.options.onEvaluation?.(event);
+    } catch (error) {
+      this.logger.error('onEvaluation threw', error);
+    }
+  }
+
+  private async startServices(): Promise<void> {
+    for (const service of this.options.services) {
+      await service.onStart();
+      this.started.push(service);
+    }
+  }
+
+  private async stopServices(): Promise<void> {
+    for (let service; (service = this.started.pop()); ) {
+      try {
+        await service.onStop();
+      } catch (error) {
+        this.logger.error(`${service.constructor.name}.onStop threw`, error);
+      }
+    }
+  }
+
+  private async shutDown(): Promise<void> {
+    for (const evaluation of this.running.keys()) evaluation.cancel('the server is shutting down');
+    await Promise.allSettled([this.starting, ...this.running.values()]);
+    await this.pool.close();
+    await this.stopServices();
+  }
+}

@@ -1,0 +1,76 @@
+import type * as Cli from './cli/run-command';
+import type { EvaluateOptions, LuaServerOptions } from './evaluation/options';
+import type { EvaluationResult } from './evaluation/result';
+import { Runtime } from './evaluation/runtime';
+import { BuiltinService } from './tools/builtin-service';
+import { callTool, type ToolResult } from './tools/call-tool';
+import { toolDefinitions, type ToolFormats } from './tools/tool-definitions';
+
+/**
+ * Offers services to a model through five tools: `evaluate`, `help`, `search`, `list` and `docs`.
+ * Nothing starts until the first use.
+ *
+ * @example
+ * ```ts
+ * void new LuaServer({ name: 'shop', version: '1.0.0', services: [new Orders(db)] }).run();
+ * ```
+ */
+export class LuaServer {
+  readonly #runtime: Runtime;
+
+  /** @throws {@link DefinitionError} with every mistake in the services and options. */
+  constructor(options: LuaServerOptions) {
+    this.#runtime = new Runtime(options, new BuiltinService(() => this.#runtime));
+  }
+
+  /**
+   * Runs the command line and ends the process with its status: 0, 1 for a failed script or check, or 2
+   * for bad usage. With no arguments it serves MCP on stdio; `--help` lists the commands.
+   *
+   * @param argv The arguments after the script's name. The default is the process's own.
+   */
+  run(argv: readonly string[] = process.argv.slice(2)): Promise<void> {
+    return (require('./cli/run-command') as typeof Cli).runAndExit(this.#runtime, argv);
+  }
+
+  /**
+   * Runs a script on a fresh Lua state. A script's fault is reported in the result; the promise rejects
+   * only if the server cannot start or has been closed.
+   *
+   * @example
+   * ```ts
+   * const { ok, value } = await server.evaluate('return orders.find({ customer = "Acme" })');
+   * ```
+   */
+  async evaluate(code: string, options: EvaluateOptions = {}): Promise<EvaluationResult> {
+    if (typeof code !== 'string') throw new TypeError('evaluate needs the script as a string.');
+    return this.#runtime.evaluate(code, publicOptions(options));
+  }
+
+  /**
+   * Runs any of the five tools with no transport.
+   *
+   * @param args The tool's arguments, as an object or as the JSON text that a model wrote.
+   * @example
+   * ```ts
+   * const { content, isError } = await server.callTool('search', { query: 'cancel an order' });
+   * ```
+   */
+  callTool(name: string, args?: unknown, options: EvaluateOptions = {}): Promise<ToolResult> {
+    return callTool(this.#runtime, name, args, publicOptions(options));
+  }
+
+  /** The five tools, for a model with plain function calling. {@link callTool} answers its calls. */
+  toolDefinitions<Format extends keyof ToolFormats>(format: Format): ToolFormats[Format][] {
+    return toolDefinitions(format, this.#runtime.catalogFor(this.#runtime.author).effects);
+  }
+
+  /** Cancels running evaluations, ends the sandboxes and stops the services. The server cannot be used again. */
+  close(): Promise<void> {
+    return this.#runtime.close();
+  }
+}
+
+function publicOptions({ signal, auth, onProgress }: EvaluateOptions): EvaluateOptions {
+  return { signal, auth, onProgress };
+}

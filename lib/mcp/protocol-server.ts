@@ -1,0 +1,95 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import {
+  CallToolRequestSchema,
+  CompleteRequestSchema,
+  ErrorCode,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+  ListToolsRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import type { Asker } from '../evaluation/approvals';
+import { completions, renderPrompt } from '../evaluation/prompts';
+import type { Runtime } from '../evaluation/runtime';
+import { instructions } from '../reference/help';
+import { fieldNotes } from '../reference/luadoc';
+import type { Auth } from '../service/call-context';
+import { callTool } from '../tools/call-tool';
+import { toolDefinitions } from '../tools/tool-definitions';
+import { elicitationAsker } from './elicitation';
+import { progressNotifier } from './progress';
+import type { RequestExtra } from './request-extra';
+
+/** The protocol allows no more in one reply. */
+const MOST_COMPLETIONS = 100;
+
+/** What a transport knows of the client at its other end. */
+export interface Connection {
+  /** The caller who opened the connection. */
+  readonly auth?: Auth;
+  /** The caller of one request, where each carries its own credentials. The default is `auth`. */
+  readonly authOf?: (extra: RequestExtra) => Auth | undefined;
+  /** Takes the place of elicitation. */
+  readonly ask?: Asker;
+}
+
+/** The MCP face of a started runtime, for one connection. */
+export function protocolServer(runtime: Runtime, connection: Connection): Server {
+  const { name, version } = runtime.options;
+  const { authOf = () => connection.auth } = connection;
+  const server = new Server(
+    { name, version },
+    {
+      capabilities: { tools: {}, prompts: {}, completions: {}, logging: {} },
+      instructions: instructions(runtime.about, runtime.catalogFor(connection.auth)),
+    },
+  );
+
+  server.setRequestHandler(ListToolsRequestSchema, (_request, extra) => ({
+    tools: toolDefinitions('mcp', runtime.catalogFor(authOf(extra)).effects),
+  }));
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => ({
+    ...(await callTool(runtime, params.name, params.arguments, {
+      signal: extra.signal,
+      auth: authOf(extra),
+      ask: connection.ask ?? elicitationAsker(server, extra),
+      onProgress: progressNotifier(extra),
+    })),
+  }));
+
+  server.setRequestHandler(ListPromptsRequestSchema, (_request, extra) => ({
+    prompts: [...runtime.catalogFor(authOf(extra)).prompts.values()].map((prompt) => ({
+      name: prompt.name,
+      title: prompt.title,
+      description: prompt.description,
+      arguments: prompt.parameters.map((parameter) => ({
+        name: parameter.name,
+        description: fieldNotes(parameter),
+        required: !parameter.optional,
+      })),
+    })),
+  }));
+
+  server.setRequestHandler(GetPromptRequestSchema, async ({ params }, extra) => {
+    const options = { signal: extra.signal, auth: authOf(extra), onProgress: progressNotifier(extra) };
+    const rendered = await renderPrompt(runtime, params.name, params.arguments ?? {}, options);
+    if ('fault' in rendered) {
+      // McpError would repeat the code inside the message.
+      const code = rendered.fault === 'caller' ? ErrorCode.InvalidParams : ErrorCode.InternalError;
+      throw Object.assign(new Error(rendered.message), { code });
+    }
+    return {
+      description: rendered.description,
+      messages: rendered.messages.map(({ role, text }) => ({ role, content: { type: 'text' as const, text } })),
+    };
+  });
+
+  server.setRequestHandler(CompleteRequestSchema, ({ params: { ref, argument } }, extra) => {
+    const prompt = ref.type === 'ref/prompt' ? runtime.catalogFor(authOf(extra)).prompts.get(ref.name) : undefined;
+    const values = completions(prompt, argument.name, argument.value);
+    const hasMore = values.length > MOST_COMPLETIONS;
+    return { completion: { values: values.slice(0, MOST_COMPLETIONS), total: values.length, hasMore } };
+  });
+
+  return server;
+}

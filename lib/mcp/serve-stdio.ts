@@ -1,0 +1,32 @@
+import { once } from 'node:events';
+import type { Runtime } from '../evaluation/runtime';
+import { LineTransport } from './line-transport';
+import { type Connection, protocolServer } from './protocol-server';
+
+/** After the input ends, requests already received get this long to finish, as when a file is piped in. */
+const DRAIN_MS = 1500;
+
+/** The largest message that can hold a script within `codeBytes`: JSON spends up to six bytes on one. */
+export function messageBytes(runtime: Runtime): number {
+  return runtime.limits.codeBytes * 6 + 64 * 1024;
+}
+
+/** Serves one client on stdin and `write` until the input ends or `stop` fires. */
+export async function serveStdio(
+  runtime: Runtime,
+  connection: Connection,
+  write: (line: string) => void,
+  stop: AbortSignal,
+): Promise<void> {
+  const transport = new LineTransport(process.stdin, write, messageBytes(runtime));
+  const finished = new Promise<unknown>((resolve) => {
+    transport.ondrained = () => resolve(undefined);
+    process.stdin.once('error', resolve).once('end', () => setTimeout(resolve, DRAIN_MS));
+  });
+  await protocolServer(runtime, connection).connect(transport);
+  if (!stop.aborted) await Promise.race([finished, once(stop, 'abort')]);
+  // Closing the runtime first lets a script that is cut short still report its writes.
+  await runtime.close();
+  await new Promise(setImmediate);
+  await transport.close();
+}

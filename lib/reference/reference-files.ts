@@ -1,0 +1,97 @@
+import type { Catalog, CatalogFunction, Field } from '../catalog/model';
+import { ENVIRONMENT_FUNCTIONS } from './environment';
+import { type Introduction, authorsFunctions } from './help';
+import { comment, EFFECT_TEXT, fenced, fieldNotes, luadoc } from './luadoc';
+import { oneLine, signature } from './signature';
+import { reachableShapes, rootTypes, typeText } from './type-text';
+
+const JSON_LIBRARY = `---@class json.null
+
+json = {}
+
+---JSON's null: send it for an explicit null, and expect it in a list.
+---@type any
+json.null = {}
+
+unpack = table.unpack`;
+
+/** Definition files for an editor, and a reference for people, by file name. */
+export function referenceFiles(
+  about: Introduction,
+  catalog: Catalog,
+): Record<'api.lua' | 'builtins.lua' | 'reference.md', string> {
+  const functions = authorsFunctions(about, catalog);
+  const own = new Set(functions);
+  const builtins = [...catalog.functions.values()].filter((fn) => !own.has(fn));
+  const tables = [...new Set(functions.flatMap((fn) => fn.namespace ?? []))].map((namespace) => {
+    const service = catalog.services.find((candidate) => candidate.namespace === namespace);
+    return [...comment(service?.description ?? ''), `${namespace} = {}`].join('\n');
+  });
+  return {
+    'api.lua': paragraphs(['---@meta', ...tables, luadoc(functions)]),
+    'builtins.lua': paragraphs(['---@meta', JSON_LIBRARY, luadoc([...ENVIRONMENT_FUNCTIONS, ...builtins])]),
+    'reference.md': markdown(about, functions),
+  };
+}
+
+function markdown(about: Introduction, functions: readonly CatalogFunction[]): string {
+  const shapes = reachableShapes(functions.flatMap((fn) => (fn.kind === 'api' ? rootTypes(fn) : [])));
+  return paragraphs([
+    `# ${prose(oneLine(about.name))}`,
+    prose(about.description ?? ''),
+    '## Functions',
+    ...functions.flatMap(functionSection),
+    shapes.length > 0 ? '## Classes' : '',
+    ...shapes.flatMap((shape) => [
+      `### ${code(shape.name)}`,
+      prose(shape.description),
+      fieldTable('Field', shape.fields),
+      shape.rest ? `Other keys: ${code(typeText(shape.rest))}.` : '',
+    ]),
+  ]);
+}
+
+function functionSection(fn: CatalogFunction): string[] {
+  return [
+    `### ${code(fn.name)}`,
+    fenced(signature(fn), 'text'),
+    fn.deprecated === undefined ? '' : `**Deprecated.** ${prose(oneLine(fn.deprecated))}`.trimEnd(),
+    prose(fn.description),
+    ...(fn.kind === 'api' ? [`Effect: ${EFFECT_TEXT[fn.effect]}.`, fieldTable('Parameter', fn.parameters)] : []),
+    ...fn.examples.map((example) => fenced(example)),
+  ];
+}
+
+function fieldTable(heading: string, fields: readonly Field[]): string {
+  if (fields.length === 0) return '';
+  const row = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [
+    row([heading, 'Type', 'Required', 'Description']),
+    row(['---', '---', '---', '---']),
+    ...fields.map((field) =>
+      row([
+        code(oneLine(field.name)),
+        code(typeText(field.type)),
+        field.optional ? 'no' : 'yes',
+        prose(fieldNotes(field)),
+      ]),
+    ),
+  ].join('\n');
+}
+
+/** Text that Markdown shows as it is, rather than as markup, HTML or a heading. */
+function prose(text: string): string {
+  return text
+    .trim()
+    .replace(/[\\`*[\]<>~&]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
+    .replace(/^[ \t]*([#=|-])/gm, '\\$1');
+}
+
+function code(text: string): string {
+  const ticks = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)));
+  return ticks.length === 1 ? `\`${text}\`` : `${ticks} ${text} ${ticks}`;
+}
+
+function paragraphs(parts: readonly string[]): string {
+  return `${parts.filter((part) => part !== '').join('\n\n')}\n`;
+}

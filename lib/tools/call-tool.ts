@@ -1,0 +1,91 @@
+import { nearest } from '../catalog/nearest';
+import { cutLines, shorten } from '../evaluation/cut-text';
+import type { RunOptions } from '../evaluation/evaluation';
+import type { ImageContent } from '../evaluation/result';
+import type { Runtime } from '../evaluation/runtime';
+import { helpText } from '../reference/help';
+import { listPage, pageText } from '../reference/listing';
+import { docsText } from '../reference/lookup';
+import { searchText } from '../reference/search/search-text';
+import { signature } from '../reference/signature';
+import { readToolArguments, type ToolArguments } from './tool-arguments';
+import { HITS, type ToolName, TOOLS } from './tool-definitions';
+
+/** The text of a tool's reply. */
+export interface TextContent {
+  /** Tells it from an image. */
+  readonly type: 'text';
+  /** What the model reads. */
+  readonly text: string;
+}
+
+/** The reply of one of the five tools. */
+export interface ToolResult {
+  /** The text, then any images. */
+  readonly content: [TextContent, ...ImageContent[]];
+  /** Whether the call or its script failed. */
+  readonly isError: boolean;
+}
+
+interface Reply {
+  readonly text: string;
+  readonly isError?: boolean;
+  readonly images?: readonly ImageContent[];
+}
+
+type Handlers = {
+  [Name in ToolName]: (runtime: Runtime, args: ToolArguments[Name], options: RunOptions) => Reply | Promise<Reply>;
+};
+
+const HANDLERS: Handlers = {
+  async evaluate(runtime, { code }, options) {
+    const { ok, text, images } = await runtime.evaluate(code, options);
+    return { text, images, isError: !ok };
+  },
+  help: (runtime, _args, { auth }) => ({ text: helpText(runtime.about, runtime.catalogFor(auth)) }),
+  async search(runtime, { query, count = HITS.default }, { auth }) {
+    return { text: searchText(await runtime.search(query, count, auth), runtime.catalogFor(auth)) };
+  },
+  list(runtime, { page, per_page: perPage, namespace }, { auth }) {
+    const found = listPage(runtime.about, runtime.catalogFor(auth), { page, perPage, namespace });
+    if ('problem' in found) return { text: found.problem, isError: true };
+    return { text: pageText(found, runtime.limits.outputChars) };
+  },
+  docs(runtime, { name }, { auth }) {
+    const { text, found } = docsText(runtime.catalogFor(auth), name);
+    return { text, isError: !found };
+  },
+};
+
+/** Runs one of the five tools. A caller's mistake is an `isError` result, never a rejection. */
+export async function callTool(
+  runtime: Runtime,
+  name: string,
+  args: unknown,
+  options: RunOptions = {},
+): Promise<ToolResult> {
+  await runtime.start();
+  const reply = Object.hasOwn(TOOLS, name)
+    ? await answer(runtime, name as ToolName, args, options)
+    : { text: unknownTool(runtime, name, options), isError: true };
+  const text = cutLines(reply.text, runtime.limits.outputChars, 'Ask for less at a time.');
+  return { content: [{ type: 'text', text }, ...(reply.images ?? [])], isError: reply.isError ?? false };
+}
+
+function answer<Name extends ToolName>(
+  runtime: Runtime,
+  name: Name,
+  given: unknown,
+  options: RunOptions,
+): Reply | Promise<Reply> {
+  const read = readToolArguments(name, given);
+  return 'problem' in read ? { text: `Error: ${read.problem}`, isError: true } : HANDLERS[name](runtime, read.args, options);
+}
+
+function unknownTool(runtime: Runtime, name: string, { auth }: RunOptions): string {
+  const fn = runtime.catalogFor(auth).functions.get(name);
+  if (fn) return `Error: ${name} is a Lua function, not a tool. Call it in a script, through evaluate: ${signature(fn)}`;
+  const [near] = nearest(name, Object.keys(TOOLS));
+  const advice = near ? `Did you mean ${near}?` : `The tools are ${Object.keys(TOOLS).join(', ')}.`;
+  return `Error: there is no tool ${shorten(name, 100)}. ${advice}`;
+}

@@ -1,0 +1,77 @@
+import { nearest } from '../catalog/nearest';
+import { shorten } from '../evaluation/cut-text';
+import { fitJson } from '../evaluation/fit-json';
+import { problemList } from '../evaluation/wording/script-errors';
+import { type Property, type Tool, type ToolName, TOOLS } from './tool-definitions';
+
+export interface ToolArguments {
+  evaluate: { code: string };
+  help: object;
+  search: { query: string; count?: number };
+  list: { page?: number; per_page?: number; namespace?: string };
+  docs: { name: string };
+}
+
+const MOST_PROBLEMS = 8;
+
+/**
+ * Checks a tool's arguments. It accepts what models send and can mean only one thing: the JSON text of
+ * the arguments, null for one left out, digits in a string, and a list of names for `docs`.
+ */
+export function readToolArguments<Name extends ToolName>(
+  name: Name,
+  given: unknown,
+): { readonly args: ToolArguments[Name] } | { readonly problem: string } {
+  const tool: Tool = TOOLS[name];
+  const refuse = (problems: string[]): { problem: string } => ({
+    problem: `${name}: ${problemList(problems.slice(0, MOST_PROBLEMS))}\nusage:  ${usage(name, tool)}`,
+  });
+  let object: unknown;
+  try {
+    object = (typeof given === 'string' ? JSON.parse(given.trim() || '{}') : given) ?? {};
+  } catch (error) {
+    return refuse([`the arguments are not valid JSON: ${(error as Error).message}`]);
+  }
+  if (typeof object !== 'object' || Array.isArray(object)) return refuse(['the arguments must be a JSON object']);
+
+  const args: Record<string, unknown> = {};
+  const problems: string[] = [];
+  for (const [key, value] of Object.entries(object as object)) {
+    const property = Object.hasOwn(tool.properties, key) ? tool.properties[key] : undefined;
+    if (property === undefined) {
+      const [near] = nearest(key, Object.keys(tool.properties));
+      problems.push(`unknown argument ${shorten(key, 50)}${near ? ` (did you mean ${near}?)` : ''}`);
+    } else if (value !== null && value !== undefined) {
+      args[key] = normalised(name, property, value);
+      if (!fits(property, args[key])) {
+        const got = typeof value === 'object' ? 'a list or object' : fitJson(String(value), 50).json;
+        problems.push(`${key} must be ${expected(property)}, got ${typeof value === 'number' ? value : got}`);
+      }
+    }
+    if (problems.length >= MOST_PROBLEMS) break;
+  }
+  problems.push(...tool.required.filter((key) => !(key in args)).map((key) => `${key} is required`));
+  return problems.length > 0 ? refuse(problems) : { args: args as ToolArguments[Name] };
+}
+
+function normalised(tool: ToolName, property: Property, value: unknown): unknown {
+  if (property.type === 'integer' && typeof value === 'string' && /^\s*\d+\s*$/.test(value)) return Number(value);
+  const isNames = tool === 'docs' && Array.isArray(value) && value.every((item) => typeof item === 'string');
+  return isNames ? value.join(',') : value;
+}
+
+function fits(property: Property, value: unknown): boolean {
+  if (property.type === 'string') return typeof value === 'string';
+  const { minimum, maximum = Infinity } = property;
+  return typeof value === 'number' && Number.isSafeInteger(value) && value >= minimum && value <= maximum;
+}
+
+function expected(property: Property): string {
+  if (property.type === 'string') return 'a string';
+  return `an integer from ${property.minimum}${property.maximum === undefined ? '' : ` to ${property.maximum}`}`;
+}
+
+function usage(name: string, { properties, required }: Tool): string {
+  const parts = Object.entries(properties).map(([key, { type }]) => `${key}${required.includes(key) ? '' : '?'}: ${type}`);
+  return parts.length === 0 ? `${name} {}` : `${name} { ${parts.join(', ')} }`;
+}
