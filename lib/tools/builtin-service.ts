@@ -1,0 +1,104 @@
+import { IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
+import type { CatalogFunction } from '../catalog/model';
+import { Doc } from '../decorators/doc';
+import { Field } from '../decorators/field';
+import { LuaFunction } from '../decorators/lua-function';
+import { Param } from '../decorators/param';
+import { Int, unionOf } from '../decorators/types';
+import type { Runtime } from '../evaluation/runtime';
+import { helpText } from '../reference/help';
+import { listPage, PER_PAGE } from '../reference/listing';
+import { docsText } from '../reference/lookup';
+import { luadoc } from '../reference/luadoc';
+import { signature, summary } from '../reference/signature';
+import { LuaError } from '../service/lua-error';
+import { LuaService } from '../service/lua-service';
+import { HITS } from './tool-definitions';
+
+class ApiSearchQuery {
+  @Doc('Words for the task, or a name.') @IsString() query!: string;
+  @Doc('Most matches to return.') @IsInt() @Min(1) @Max(HITS.max) count: number = HITS.default;
+}
+
+class ApiListQuery {
+  @IsInt() @Min(1) page: number = 1;
+  @IsInt() @Min(1) @Max(PER_PAGE.max) per_page: number = PER_PAGE.default;
+  @Doc('Only this namespace.') @IsOptional() @IsString() namespace?: string;
+}
+
+class ApiDocsQuery {
+  @Doc('One name, or several.') @Field(() => unionOf(String, [String])) name!: string | string[];
+}
+
+class ApiSummary {
+  @IsString() name!: string;
+  @IsString() signature!: string;
+  @Doc('The first sentence of its docs.') @IsString() description!: string;
+}
+
+class ApiMatch extends ApiSummary {
+  @Doc('Its full luadoc.') @IsString() docs!: string;
+  @Doc('Higher is better.') @Field(() => Number) score!: number;
+}
+
+class ApiPage {
+  @Field(() => [ApiSummary]) apis!: ApiSummary[];
+  @Doc('Whether there is another page.') @Field(() => Boolean) more!: boolean;
+  @Doc('nil on the last page.') @Field(() => Int, { optional: true }) next_page?: number;
+}
+
+/** The four lookup tools, for use inside a script. */
+export class BuiltinService extends LuaService {
+  constructor(private readonly runtime: () => Runtime) {
+    super();
+  }
+
+  @LuaFunction({ effect: 'read' })
+  @Doc('Print an overview of this API and its Lua environment.', { example: 'api_help()' })
+  apiHelp(): void {
+    const runtime = this.runtime();
+    this.context.println(helpText(runtime.about, runtime.catalogFor(this.context.auth)));
+  }
+
+  @LuaFunction({ returns: () => [ApiMatch], effect: 'read' })
+  @Doc('Search the functions of this API, best match first.', {
+    example: 'for _, match in ipairs(api_search("help")) do print(match.signature) end',
+  })
+  async apiSearch(
+    @Param('query', 'The words, or a table.', { type: () => unionOf(ApiSearchQuery, String) })
+    given: ApiSearchQuery | string,
+  ): Promise<ApiMatch[]> {
+    const { query, count } = typeof given === 'string' ? { query: given, count: HITS.default } : given;
+    const hits = await this.runtime().search(query, count, this.context.auth);
+    return hits.map(({ fn, score }) => ({ ...summarised(fn), docs: luadoc([fn]), score: Number(score.toPrecision(4)) }));
+  }
+
+  @LuaFunction({ returns: () => ApiPage, effect: 'read' })
+  @Doc('List the functions of this API, a page at a time.', { example: 'return api_list({ per_page = 3 })' })
+  apiList(
+    @Param('query', 'A namespace, or a table.', { type: () => unionOf(ApiListQuery, String), optional: true })
+    given?: ApiListQuery | string,
+  ): ApiPage {
+    const runtime = this.runtime();
+    const request = typeof given === 'object' ? { ...given, perPage: given.per_page } : { namespace: given };
+    const found = listPage(runtime.about, runtime.catalogFor(this.context.auth), request);
+    if ('problem' in found) throw new LuaError(found.problem);
+    const more = found.page < found.pages;
+    return { apis: found.functions.map(summarised), more, next_page: more ? found.page + 1 : undefined };
+  }
+
+  @LuaFunction({ effect: 'read' })
+  @Doc('Print the luadoc of functions, with every class that they use.', { example: 'api_docs("api_search")' })
+  apiDocs(
+    @Param('query', 'A name, or a table.', { type: () => unionOf(ApiDocsQuery, String) }) given: ApiDocsQuery | string,
+  ): void {
+    const names = typeof given === 'string' ? given : [given.name].flat().join(',');
+    const { text, found } = docsText(this.runtime().catalogFor(this.context.auth), names);
+    if (!found) throw new LuaError(text);
+    this.context.println(text);
+  }
+}
+
+function summarised(fn: CatalogFunction): ApiSummary {
+  return { name: fn.name, signature: signature(fn), description: summary(fn.description) };
+}
