@@ -1,7 +1,9 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type * as Cli from './cli/run-command';
 import type { EvaluateOptions, LuaServerOptions } from './evaluation/options';
 import type { EvaluationResult } from './evaluation/result';
 import { Runtime } from './evaluation/runtime';
+import type * as Http from './mcp/http/http-handler';
 import { BuiltinService } from './tools/builtin-service';
 import { callTool, type ToolResult } from './tools/call-tool';
 import { toolDefinitions, type ToolFormats } from './tools/tool-definitions';
@@ -63,6 +65,20 @@ export class LuaServer {
   /** The five tools, for a model with plain function calling. {@link callTool} answers its calls. */
   toolDefinitions<Format extends keyof ToolFormats>(format: Format): ToolFormats[Format][] {
     return toolDefinitions(format, this.#runtime.catalogFor(this.#runtime.author).effects);
+  }
+
+  /**
+   * A request handler that serves Streamable HTTP wherever it is mounted, under the `http` and
+   * `authenticate` options. A path that ends in `/health` is the health route.
+   *
+   * @example
+   * ```ts
+   * app.use('/mcp', server.httpHandler());
+   * ```
+   */
+  httpHandler(): (request: IncomingMessage, response: ServerResponse) => void {
+    const { httpHandler } = require('./mcp/http/http-handler') as typeof Http;
+    return httpHandler(this.#runtime, this.#runtime.options.http ?? {});
   }
 
   /** Cancels running evaluations, ends the sandboxes and stops the services. The server cannot be used again. */

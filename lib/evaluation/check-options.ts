@@ -1,6 +1,6 @@
 import type { DefinitionProblem } from '../catalog/definition-error';
 import { nearest } from '../catalog/nearest';
-import type { Logger, LuaServerOptions } from './options';
+import type { HttpOptions, Logger, LuaServerOptions } from './options';
 
 type Expectation = readonly [description: string, holds: (value: unknown) => boolean];
 
@@ -28,6 +28,28 @@ const EXPECTED: Record<keyof LuaServerOptions, Expectation> = {
   setup: LIST,
   documentation: LIST,
   timeZone: TEXT,
+  authenticate: FUNCTION,
+  http: OBJECT,
+};
+
+const whole = (min: number): Expectation => [
+  `a whole number from ${min} to ${2 ** 31 - 1}`,
+  (value) => Number.isInteger(value) && (value as number) >= min && (value as number) < 2 ** 31,
+];
+const each = (description: string, holds: (text: string) => boolean): Expectation => [
+  `an array of ${description}`,
+  (value) => Array.isArray(value) && value.every((item) => typeof item === 'string' && holds(item)),
+];
+
+const EXPECTED_HTTP: Record<keyof HttpOptions, Expectation> = {
+  stateless: FLAG,
+  allowedHosts: each('host names with no scheme, port or wildcard', (host) => /^([\w.-]+|\[[\da-f:]+\])$/i.test(host)),
+  allowedOrigins: each('origins such as "https://app.example.com"', (origin) => /^[\w+-]+:\/\/[^/*\s]+\/?$/.test(origin)),
+  allowUnauthenticated: FLAG,
+  resourceMetadataUrl: ['a URL', (value) => typeof value === 'string' && URL.canParse(value)],
+  maxSessions: whole(1),
+  sessionIdleMs: whole(1),
+  shutdownMs: whole(0),
 };
 
 const REQUIRED = new Set(['name', 'version', 'services']);
@@ -41,18 +63,29 @@ export function checkOptions(given: LuaServerOptions): {
   problems: DefinitionProblem[];
 } {
   const problems: DefinitionProblem[] = [];
-  const valid: Record<string, unknown> = { services: [] };
-  for (const name of Object.keys(given).filter((key) => !Object.hasOwn(EXPECTED, key))) {
-    const [near] = nearest(name, Object.keys(EXPECTED));
+  const valid = validEntries(given, EXPECTED, '', problems);
+  validEntries(valid.http ?? {}, EXPECTED_HTTP, 'http.', problems);
+  return { options: { services: [], ...valid } as unknown as LuaServerOptions, problems };
+}
+
+function validEntries(
+  given: object,
+  expected: Record<string, Expectation>,
+  prefix: string,
+  problems: DefinitionProblem[],
+): Record<string, unknown> {
+  for (const name of Object.keys(given).filter((key) => !Object.hasOwn(expected, key))) {
+    const [near] = nearest(name, Object.keys(expected));
     const fix = near ? `Did you mean ${near}?` : 'Remove it.';
-    problems.push({ place: name, message: `is not an option of LuaServer. ${fix}` });
+    problems.push({ place: prefix + name, message: `is not an option of LuaServer. ${fix}` });
   }
-  for (const [name, [description, holds]] of Object.entries(EXPECTED)) {
-    const value = given[name as keyof LuaServerOptions];
+  const valid: Record<string, unknown> = {};
+  for (const [name, [description, holds]] of Object.entries(expected)) {
+    const value = (given as Record<string, unknown>)[name];
     if (holds(value)) valid[name] = value;
-    else if (value !== undefined || REQUIRED.has(name)) {
-      problems.push({ place: name, message: `must be ${description}.` });
+    else if (value !== undefined || REQUIRED.has(prefix + name)) {
+      problems.push({ place: prefix + name, message: `must be ${description}.` });
     }
   }
-  return { options: valid as unknown as LuaServerOptions, problems };
+  return valid;
 }

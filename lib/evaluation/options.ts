@@ -67,6 +67,26 @@ export interface EvaluateOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
+/** Settings of Streamable HTTP, for the `http` command and for {@link LuaServer.httpHandler}. */
+export interface HttpOptions {
+  /** Keeps nothing between requests, so that any replica can answer. Nobody can then be asked for approval. */
+  readonly stateless?: boolean;
+  /** Names that clients reach the server by, without ports, beyond loopback and the server's own address. */
+  readonly allowedHosts?: readonly string[];
+  /** Origins of the web pages that may call the server, such as `https://app.example.com`. */
+  readonly allowedOrigins?: readonly string[];
+  /** Serves addresses other than loopback although there is no `authenticate`. */
+  readonly allowUnauthenticated?: boolean;
+  /** The URL of your OAuth protected resource metadata, which a 401 then points to. */
+  readonly resourceMetadataUrl?: string;
+  /** The most sessions at once. Default 1,000. */
+  readonly maxSessions?: number;
+  /** How long a session lasts with no request. Default 30 minutes. */
+  readonly sessionIdleMs?: number;
+  /** How long the `http` command lets evaluations finish after SIGTERM. The default is `limits.timeoutMs`. */
+  readonly shutdownMs?: number;
+}
+
 /** What the {@link LuaServer} constructor takes. */
 export interface LuaServerOptions {
   /** The name that clients show. */
@@ -104,4 +124,11 @@ export interface LuaServerOptions {
   readonly documentation?: readonly FunctionDocumentation[];
   /** The IANA time zone of `os.date` and `os.time`. The default is UTC. */
   readonly timeZone?: string;
+  /**
+   * Turns the bearer token of every HTTP request into its caller. If it returns nothing or throws, the
+   * request gets a 401.
+   */
+  readonly authenticate?: (token: string) => Auth | undefined | Promise<Auth | undefined>;
+  /** Settings of Streamable HTTP. */
+  readonly http?: HttpOptions;
 }

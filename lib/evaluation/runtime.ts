@@ -100,6 +100,15 @@ export class Runtime {
     return finished.finally(() => this.running.delete(evaluation));
   }
 
+  get closed(): boolean {
+    return this.closing !== undefined;
+  }
+
+  /** Resolves when no evaluation is running or waiting. */
+  async idle(): Promise<void> {
+    while (this.running.size > 0) await Promise.allSettled(this.running.values());
+  }
+
   /** Cancels what is running, ends the sandboxes, then stops the services. */
   close(): Promise<void> {
     return (this.closing ??= this.shutDown());
@@ -140,7 +149,7 @@ export class Runtime {
 
   private async shutDown(): Promise<void> {
     for (const evaluation of this.running.keys()) evaluation.cancel('the server is shutting down');
-    await Promise.allSettled([this.starting, ...this.running.values()]);
+    await Promise.allSettled([this.starting, this.idle()]);
     await this.pool.close();
     await this.stopServices();
   }

@@ -22,6 +22,28 @@ import type { RequestExtra } from './request-extra';
 /** The protocol allows no more in one reply. */
 const MOST_COMPLETIONS = 100;
 
+/** The SDK would otherwise build a schema compiler for every connection, for a method that we never call. */
+const NO_VALIDATOR = {
+  getValidator(): never {
+    throw new Error('This server validates no JSON Schema through the SDK.');
+  },
+};
+
+/** A stateless server makes a connection for every request. */
+const knownInstructions = new WeakMap<object, string>();
+
+function instructionsFor(runtime: Runtime, auth: Auth | undefined): string {
+  const catalog = runtime.catalogFor(auth);
+  const text = knownInstructions.get(catalog) ?? instructions(runtime.about, catalog);
+  knownInstructions.set(catalog, text);
+  return text;
+}
+
+/** The largest message that can hold a script within `codeBytes`: JSON spends up to six bytes on one. */
+export function messageBytes(runtime: Runtime): number {
+  return runtime.limits.codeBytes * 6 + 64 * 1024;
+}
+
 /** What a transport knows of the client at its other end. */
 export interface Connection {
   /** The caller who opened the connection. */
@@ -40,7 +62,8 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
     { name, version },
     {
       capabilities: { tools: {}, prompts: {}, completions: {}, logging: {} },
-      instructions: instructions(runtime.about, runtime.catalogFor(connection.auth)),
+      instructions: instructionsFor(runtime, connection.auth),
+      jsonSchemaValidator: NO_VALIDATOR,
     },
   );
 

@@ -1,15 +1,10 @@
 import { once } from 'node:events';
 import type { Runtime } from '../evaluation/runtime';
 import { LineTransport } from './line-transport';
-import { type Connection, protocolServer } from './protocol-server';
+import { type Connection, messageBytes, protocolServer } from './protocol-server';
 
 /** After the input ends, requests already received get this long to finish, as when a file is piped in. */
 const DRAIN_MS = 1500;
-
-/** The largest message that can hold a script within `codeBytes`: JSON spends up to six bytes on one. */
-export function messageBytes(runtime: Runtime): number {
-  return runtime.limits.codeBytes * 6 + 64 * 1024;
-}
 
 /** Serves one client on stdin and `write` until the input ends or `stop` fires. */
 export async function serveStdio(

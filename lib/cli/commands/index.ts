@@ -2,12 +2,14 @@ import type { Command } from '../command';
 import { check } from './check';
 import { config } from './config';
 import { evalCommand } from './eval';
+import { http } from './http';
 import { apiDocs, apiHelp, apiList, apiSearch } from './lookups';
 import { luadoc } from './luadoc';
 import { stdio } from './stdio';
 
 export const COMMANDS: Readonly<Record<string, Command>> = {
   stdio,
+  http,
   eval: evalCommand,
   'api-help': apiHelp,
   'api-search': apiSearch,

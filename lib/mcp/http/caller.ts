@@ -1,0 +1,41 @@
+import type { IncomingMessage } from 'node:http';
+import type { HttpOptions } from '../../evaluation/options';
+import type { Runtime } from '../../evaluation/runtime';
+import type { Auth } from '../../service/call-context';
+import { isLoopback } from './addresses';
+import { Refusal } from './refusal';
+
+/** Who sent a request, by its bearer token. Nobody, on a server that has no `authenticate`. */
+export async function callerOf(
+  request: IncomingMessage,
+  runtime: Runtime,
+  options: HttpOptions,
+): Promise<Auth | undefined> {
+  const { authenticate } = runtime.options;
+  if (authenticate === undefined) {
+    // A mounted handler does not choose the address, so each request is judged by where it arrived.
+    if (options.allowUnauthenticated || isLoopback(request.socket.localAddress ?? 'localhost')) return undefined;
+    throw new Refusal(403, 'This server has no authenticate option, so it serves only loopback unless http.allowUnauthenticated is set.');
+  }
+
+  const token = /^Bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
+  if (token === undefined) throw unauthorized('Send a bearer token in the Authorization header.', [], options);
+  let auth: Auth | undefined;
+  try {
+    auth = await authenticate(token);
+  } catch (error) {
+    // The exception itself may hold the token or its claims.
+    runtime.logger.error(`authenticate refused a token: ${error instanceof Error ? error.message : 'it threw'}`);
+  }
+  if (!auth) throw unauthorized('The token is not valid.', ['error="invalid_token"'], options);
+  if (typeof auth.subject !== 'string' || auth.subject === '') {
+    throw new TypeError('authenticate must return an object with a subject, or undefined.');
+  }
+  return auth;
+}
+
+function unauthorized(message: string, details: string[], { resourceMetadataUrl }: HttpOptions): Refusal {
+  const metadata = resourceMetadataUrl ? [`resource_metadata="${new URL(resourceMetadataUrl).href}"`] : [];
+  const challenge = `Bearer ${['realm="mcp"', ...details, ...metadata].join(', ')}`;
+  return new Refusal(401, message, { 'WWW-Authenticate': challenge });
+}

@@ -1,0 +1,57 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import type { Asker } from '../../evaluation/approvals';
+import type { HttpOptions } from '../../evaluation/options';
+import type { Runtime } from '../../evaluation/runtime';
+import { callerOf } from './caller';
+import { HttpConnection } from './http-connection';
+import { Refusal, sendJson } from './refusal';
+import { checkSource } from './request-source';
+import { Sessions } from './sessions';
+
+const STATELESS: Asker = { unavailable: 'a stateless server cannot reach the user' };
+
+export function pathOf(request: IncomingMessage): string {
+  return (request.url ?? '').replace(/\/?(\?.*)?$/s, '');
+}
+
+/** Streamable HTTP at whatever path it is given requests for. `ask` takes the place of elicitation. */
+export function httpHandler(runtime: Runtime, options: HttpOptions, ask?: Asker): RequestListener {
+  const sessions = new Sessions(options, (auth, id) => new HttpConnection(runtime, auth, ask, id));
+
+  async function start(): Promise<void> {
+    if (runtime.closed) throw new Refusal(503, 'The server is shutting down.');
+    await runtime.start().catch((error: unknown) => {
+      runtime.logger.error('The server could not start', error);
+      throw new Refusal(503, 'The server could not start.');
+    });
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // A load balancer's probe has no token and any Host, and the answer reveals nothing.
+    if (pathOf(request).endsWith('/health')) return start().then(() => sendJson(response, 200, { status: 'ok' }));
+
+    checkSource(request, response, options);
+    if (request.method === 'OPTIONS') return void response.writeHead(204).end();
+    const auth = await callerOf(request, runtime, options);
+    // Everything that the server sends belongs to a request, so it offers no stream of its own on GET.
+    const methods = options.stateless ? ['POST'] : ['POST', 'DELETE'];
+    if (!methods.includes(request.method ?? '')) {
+      throw new Refusal(405, 'Send MCP messages with POST.', { Allow: methods.join(', ') });
+    }
+    await start();
+    if (!options.stateless) return sessions.handle(request, response, auth);
+
+    if (response.closed) return;
+    const connection = new HttpConnection(runtime, auth, ask ?? STATELESS);
+    response.once('close', () => connection.close());
+    await connection.handle(request, response, auth);
+  }
+
+  return (request, response) => {
+    serve(request, response).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) runtime.logger.error('An HTTP request failed', error);
+      if (response.headersSent) response.destroy();
+      else (error instanceof Refusal ? error : new Refusal(500, 'An internal error occurred.')).send(response);
+    });
+  };
+}

@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Runtime } from '../../evaluation/runtime';
+import { pathOf } from './http-handler';
+import { Refusal } from './refusal';
+
+const ROUTES = new Set(['/mcp', '/health', '/mcp/health']);
+/** The longest that the kernel's queue of connections is waited on to empty. */
+const BACKLOG_MS = 1000;
+/** How long the replies of evaluations that were cut short get to leave. */
+const LAST_REPLIES_MS = 1000;
+
+/** A listening socket for a handler, and its orderly end. */
+export class HttpServer {
+  private readonly server: Server;
+  private accepted = 0;
+  private draining = false;
+
+  constructor(
+    private readonly runtime: Runtime,
+    handler: RequestListener,
+  ) {
+    this.server = createServer((request, response) => {
+      if (this.draining) response.setHeader('Connection', 'close');
+      response.once('close', () => this.draining && this.server.closeIdleConnections());
+      if (ROUTES.has(pathOf(request))) handler(request, response);
+      else new Refusal(404, 'MCP is served at /mcp.').send(response);
+    }).on('connection', () => (this.accepted += 1));
+  }
+
+  /** Resolves to the URL that clients use. */
+  async listen(port: number, host: string): Promise<string> {
+    await once(this.server.listen(port, host), 'listening');
+    this.server.on('error', (error) => this.runtime.logger.error('A connection could not be accepted', error));
+    const { address, family, port: bound } = this.server.address() as AddressInfo;
+    return `http://${family === 'IPv6' ? `[${address}]` : address}:${bound}/mcp`;
+  }
+
+  /** Stops accepting, gives what was accepted `deadlineMs` to finish, then closes the runtime. */
+  async drain(deadlineMs: number): Promise<void> {
+    this.draining = true;
+    await this.emptyBacklog();
+    const closed = new Promise((resolve) => this.server.close(resolve));
+    await Promise.race([closed.then(() => this.runtime.idle()), sleep(deadlineMs)]);
+    await this.runtime.close();
+    await Promise.race([closed, sleep(LAST_REPLIES_MS)]);
+    this.server.closeAllConnections();
+  }
+
+  /**
+   * Closing the socket resets the connections that the kernel has accepted and we have not. A proxy has
+   * sent its request on those, so it cannot safely try another replica.
+   */
+  private async emptyBacklog(): Promise<void> {
+    const start = performance.now();
+    for (let seen = -1; seen !== this.accepted && performance.now() - start < BACKLOG_MS; ) {
+      seen = this.accepted;
+      await nextTurn();
+      await nextTurn();
+    }
+  }
+}
