@@ -1,0 +1,129 @@
+import mistakes from '../cases/mistakes.json';
+import { shopServer } from '../support/shop';
+
+const server = shopServer();
+afterAll(() => server.close());
+
+it.each(mistakes)('$name', async ({ code, value, mentions }) => {
+  const result = await server.evaluate(code);
+  expect(result).toMatchObject(mentions ? { ok: false } : { ok: true, value });
+  for (const mention of mentions ?? []) expect(result.text).toContain(mention);
+});
+
+it.each([
+  '```\nreturn 2\n```',
+  '\n  ```Lua\r\nreturn 2\r\n```\n\n',
+  '~~~lua\nreturn 2\n~~~',
+  '```lua return 2```',
+  '```return 2```',
+  '`return 2`',
+  '\uFEFFreturn 2',
+  '#!/usr/bin/env lua\nreturn 2',
+  '````lua\nreturn #[[\n```]] - 1\n````',
+  '1 + 1 -- two',
+])('runs %j', async (code) => {
+  expect(await server.evaluate(code)).toMatchObject({ ok: true, value: 2 });
+});
+
+it('numbers lines as they were sent, fence included', async () => {
+  expect((await server.evaluate('```lua\nlocal a\nerror("x")\n```')).error?.line).toBe(3);
+});
+
+it.each([
+  ['if a == 1 && b then end', '"and" for &&'],
+  ['if !done then end', 'not x'],
+  ['if a === 1 then end', 'Equal is =='],
+  ['if a = 1 then end', 'Compare with =='],
+  ['local t = {n = 1}\nt.n *= a + 2', 't.n = t.n * (a + 2)'],
+  ['local s = ""\ns ..= "a b"', 's = s .. "a b"'],
+  ['for i = 1, 3 do t["k"] += i end', 't["k"] = t["k"] + i'],
+  ['local i = 0\ni++', 'i = i + 1'],
+  ['local i = 0\ni--\nprint(i)', 'i = i - 1'],
+  ['for i = 1, 3 do\n  if i == 2 then\n    continue\n\n  end\nend', 'line 3'],
+  ['const x = 1', 'local x'],
+  ['let x = 1', 'local x'],
+  ['local x <const> = 1', 'Lua 5.3'],
+  ['local x: number = 1', 'no type annotations'],
+  ['local function f(x: number) end', 'no type annotations'],
+  ['local x = if a then 1 else 2', 'condition and a or b'],
+  ['local x = a > 1 ? 1 : 2', 'condition and a or b'],
+  ['local x = 1 if a else 2', 'condition and a or b'],
+  ['local f = (x) => x + 1', 'function(x)'],
+  ['def f(x):\n  return x', 'function(x)'],
+  ['local r = await echo(1)', 'leave out await'],
+  ['local l = [1, 2, 3]', '{ 1, 2, 3 }'],
+  ['echo({tags = ["a"]})', '{ 1, 2, 3 }'],
+  ['echo({"first name": 1})', '{ ["first name"] = value }'],
+  ['echo({\n  a: 1,\n})', '{ a = value }'],
+  ['echo({"a" = 1})', '{ a = value }'],
+  ['add(a = 1, b = 2)', 'f({ a = value })'],
+  ['local t = {}\nreturn t.end', 't["end"]'],
+  ['echo({\n  start = 1,\n  until = 2,\n})', '["until"]'],
+  ['# total\nreturn 1', 'comment starts with --'],
+  ['/* total */ return 1', 'comment starts with --'],
+  ['local x = 1 // the first one\nreturn x', 'comment starts with --'],
+  ['if a then\nelif b then\nend', 'elseif'],
+  ['if a then\nelse if b then\nend', 'elseif as one word'],
+  ['if (a > 1) {\n}', 'if c then'],
+  ['for x in list:\n  print(x)', 'for ... do ... end'],
+  ['for (let i = 0; i < 3; i++) {}', 'for i = 1, n do'],
+  ['if "a" in list then end', 'no "in"'],
+  ['print(`total ${n}`)', 'string.format'],
+  ['return a?.b', 'a and a.b'],
+  ['return 2 ** 3', 'power operator'],
+  ['return "a":upper()', '("text"):upper()'],
+  ['return s:match("\\d+")', 'escape with %'],
+  ['print(“hi”)', 'straight quotes'],
+  ['local\u00a0x = 1', 'special space'],
+  ['import json', 'nothing to import'],
+  ['try {\n  fail()\n} catch (e) {}', 'pcall'],
+  ['return 1\nprint(2)', 'last statement'],
+  ['local x = 2\nx * 2', 'put return before it'],
+  ['Here is the script:\n```lua\nreturn 1\n```', 'Lua alone'],
+  ['```lua\nprint(1)', 'close the fence'],
+  ['console.log(1)', 'Use print'],
+  ['return JSON.stringify({})', 'json.encode'],
+  ['return len({1})', '#x'],
+  ['return string.split("a,b", ",")', 'gmatch'],
+  ['return ("a,b"):split(",")', 'gmatch'],
+  ['local t = {} t:push(1)', 'table.insert'],
+  ['return math.round(1.5)', 'math.floor(x + 0.5)'],
+  ['return table.contains({}, 1)', 'loop'],
+  ['return os.getenv("HOME")', 'sandbox'],
+  ['return table.concatt({})', 'Did you mean table.concat'],
+  ['prnt(1)', 'Did you mean print'],
+  ['createOrder({})', 'Did you mean create_order'],
+  ['shop.create_order({})', 'Did you mean create_order'],
+  ['for item in echo({1}) do end', 'ipairs(list)'],
+  ['local l = {1} for i = 1, l.length do end', '#x'],
+  ['for row in ipairs({{id = 1}}) do print(row.id) end', 'first variable is the index'],
+  ['return "a" + "b"', 'Join strings with ..'],
+  ['return "a" .. {}', 'json.encode'],
+  ['return string.format("%d", 1.5)', '%.0f'],
+  ['return rows[1]', 'Nothing is kept from earlier scripts'],
+])('teaches the Lua way for %j', async (code, mention) => {
+  const result = await server.evaluate(code);
+  expect(result.ok).toBe(false);
+  expect(result.text).toContain(mention);
+});
+
+it('shows the line, its text and the Lua way', async () => {
+  expect((await server.evaluate('local n = 0\nn += 1')).text).toBe(
+    "Error: line 2: syntax error near '+'\ncode:   n += 1\nhint:   Lua has no +=. Write n = n + 1",
+  );
+});
+
+it.each(['print("a != b && c") )', 'print(1) ) -- x += 1', 'print([[\n!= ]] ))'])(
+  'gives no hint for what stands in a string or a comment: %j',
+  async (code) => {
+    const { error } = await server.evaluate(code);
+    expect(error?.kind).toBe('syntax');
+    expect(error?.message).not.toContain('hint:');
+  },
+);
+
+it('says when a script shows nothing, and how to see a value', async () => {
+  expect((await server.evaluate('local sum = add({a = 1, b = 2})')).text).toBe(
+    'The script ran, made 1 API call, and printed and returned nothing. To see a value, use return or print.',
+  );
+});
