@@ -25,3 +25,23 @@ export {
   unionOf,
   type ValueOf,
 } from './decorators/type-expression';
+export type {
+  Approval,
+  Call,
+  EvaluateOptions,
+  EvaluationEvent,
+  HttpOptions,
+  Logger,
+  LuaServerOptions,
+  Progress,
+} from './evaluation/options';
+export type {
+  CallRecord,
+  ErrorKind,
+  EvaluationError,
+  EvaluationResult,
+  ImageContent,
+} from './evaluation/result';
+export { LuaServer } from './lua-server';
+export type { TextContent, ToolResult } from './tools/call-tool';
+export type { ToolFormats, ToolSchema } from './tools/tool-definitions';

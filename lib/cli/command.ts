@@ -54,7 +54,12 @@ export const CALLER = {
 } as const satisfies Record<string, Flag>;
 
 /** A flag's value as a whole number within a range. */
-export function numberFlag(flags: Invocation['flags'], name: string, min: number, max: number): number | undefined {
+export function numberFlag(
+  flags: Invocation['flags'],
+  name: string,
+  min: number,
+  max: number,
+): number | undefined {
   const text = flags[name];
   if (text === undefined) return undefined;
   const value = /^\d+$/.test(String(text).trim()) ? Number(text) : NaN;

@@ -14,7 +14,9 @@ interface TsNode {
 /** The arguments that make Node start this server again from any folder, with any environment. */
 export function launchArguments(): string[] {
   const script = resolve(process.argv[1] ?? '');
-  const tsNode = (process as unknown as Record<symbol, TsNode | undefined>)[Symbol.for('ts-node.register.instance')];
+  const tsNode = (process as unknown as Record<symbol, TsNode | undefined>)[
+    Symbol.for('ts-node.register.instance')
+  ];
   if (tsNode === undefined) return [...nodeFlags(), script];
   // Type checking takes longer than some clients wait for a server.
   const project = tsNode.configFilePath ? ['--project', resolve(tsNode.configFilePath)] : [];

@@ -52,7 +52,9 @@ async function run(
 ): Promise<number> {
   const { name, command, words, flags } = parse(argv);
   if (flags.help || flags.version) {
-    write(flags.help ? usageText(runtime.options, name) : `${runtime.options.name} ${runtime.options.version}\n`);
+    write(
+      flags.help ? usageText(runtime.options, name) : `${runtime.options.name} ${runtime.options.version}\n`,
+    );
     return 0;
   }
   if (flags['read-only']) runtime.readOnly = true;
@@ -64,10 +66,19 @@ async function run(
   return Promise.race([work, once(stop, 'abort').then(() => stop.reason as number)]);
 }
 
-function parse(argv: readonly string[]): Pick<Invocation, 'words' | 'flags'> & { name?: string; command: Command } {
+function parse(
+  argv: readonly string[],
+): Pick<Invocation, 'words' | 'flags'> & { name?: string; command: Command } {
   // A flag may stand before its command, so the command is found with every flag's type known.
-  const everyFlag = Object.assign({}, ...Object.values(COMMANDS).map((command) => command.flags)) as Command['flags'];
-  const options = { ...everyFlag, help: { type: 'boolean', short: 'h' }, version: { type: 'boolean' } } as const;
+  const everyFlag = Object.assign(
+    {},
+    ...Object.values(COMMANDS).map((command) => command.flags),
+  ) as Command['flags'];
+  const options = {
+    ...everyFlag,
+    help: { type: 'boolean', short: 'h' },
+    version: { type: 'boolean' },
+  } as const;
   // A script may begin with a comment, which no flag could be mistaken for.
   const isScript = (word: string): boolean => /^--(?![\w-]*(=|$))/.test(word);
   let parsed;

@@ -17,7 +17,10 @@ export function takeStdout(onBroken: () => void): Stdout {
   return {
     write: (text) => void write(text),
     async flush() {
-      await Promise.all([new Promise((done) => write('', done)), new Promise((done) => stderr.write('', done))]);
+      await Promise.all([
+        new Promise((done) => write('', done)),
+        new Promise((done) => stderr.write('', done)),
+      ]);
     },
   };
 }

@@ -36,7 +36,9 @@ export class Terminal {
   private show({ done, total, message }: Progress): void {
     if (this.asking) return;
     const percent = done !== undefined && total ? `${Math.round((100 * done) / total)}% ` : '';
-    process.stderr.write(CLEAR_LINE + `${percent}${oneLine(message)}`.slice(0, (process.stderr.columns || 80) - 1));
+    process.stderr.write(
+      CLEAR_LINE + `${percent}${oneLine(message)}`.slice(0, (process.stderr.columns || 80) - 1),
+    );
     this.showing = true;
   }
 

@@ -68,7 +68,9 @@ export class ApiCall {
     });
     traced(`yith.call ${this.name}`, (span) => {
       this.span = span;
-      currentCall.run(context, () => this.perform(request, context)).catch((thrown: unknown) => this.threw(thrown, context));
+      currentCall
+        .run(context, () => this.perform(request, context))
+        .catch((thrown: unknown) => this.threw(thrown, context));
     });
   }
 
@@ -81,12 +83,15 @@ export class ApiCall {
 
   private async perform(request: GuestCall, context: HandlerContext): Promise<void> {
     const { limits, options } = this.host;
-    if (request.exceeded) return this.fail('size-limit', valueLimitText(limits, request.exceeded, 'the argument list'));
+    if (request.exceeded)
+      return this.fail('size-limit', valueLimitText(limits, request.exceeded, 'the argument list'));
     const checked = await readArguments(this.fn, request.args);
     if (!checked.ok) return this.fail('argument', `${problemList(checked.problems)}\n${usage(this.fn)}`);
 
     const next = (): Promise<unknown> => this.runHandler(checked.value, request, context);
-    const value = await (options.aroundCall ? options.aroundCall(this.described(checked.value), next) : next());
+    const value = await (options.aroundCall
+      ? options.aroundCall(this.described(checked.value), next)
+      : next());
     if (this.settled) return;
     if (context.complaint !== undefined) return this.fail('handler', complaintText(context), true);
     // A hook that answers from its cache completes the call too.
@@ -108,7 +113,8 @@ export class ApiCall {
       if (!this.settled) this.outcome = 'completed';
       return value;
     } catch (thrown) {
-      if (thrown instanceof LuaError && context.complaint === undefined && !this.settled) this.outcome = 'failed';
+      if (thrown instanceof LuaError && context.complaint === undefined && !this.settled)
+        this.outcome = 'failed';
       throw thrown;
     }
   }
@@ -122,7 +128,10 @@ export class ApiCall {
       const problems = problemList(written.ok ? broken : written.problems);
       this.host.scope.logger.error(`${this.name} returned a result that breaks its declaration: ${problems}`);
       const details = this.host.options.maskErrors ? '.' : `: ${problems}`;
-      return this.fail('internal', `the call ran, but its result has the wrong shape. This is a bug in the server, not in the script${details}`);
+      return this.fail(
+        'internal',
+        `the call ran, but its result has the wrong shape. This is a bug in the server, not in the script${details}`,
+      );
     }
     if (!this.settle()) return;
     if (this.fn.effect !== 'read' && written.value !== undefined) {
@@ -133,7 +142,8 @@ export class ApiCall {
 
   private threw(thrown: unknown, context: HandlerContext): void {
     const { scope, options } = this.host;
-    const answersAbort = scope.ended && (thrown === scope.signal.reason || (thrown as Error | null)?.name === 'AbortError');
+    const answersAbort =
+      scope.ended && (thrown === scope.signal.reason || (thrown as Error | null)?.name === 'AbortError');
     if (!(thrown instanceof LuaError) && !answersAbort) scope.logger.error(`${this.name} threw`, thrown);
     const kind = thrown instanceof Refusal ? 'denied' : 'handler';
     this.fail(kind, exceptionText(thrown, options.maskErrors), context.complaint !== undefined);
@@ -152,7 +162,11 @@ export class ApiCall {
     if (this.settled) return false;
     this.settled = true;
     this.durationMs = performance.now() - this.startedAt;
-    const attributes = { 'yith.function': this.name, 'yith.effect': this.fn.effect, 'yith.outcome': this.outcome };
+    const attributes = {
+      'yith.function': this.name,
+      'yith.effect': this.fn.effect,
+      'yith.outcome': this.outcome,
+    };
     this.span?.end(attributes, failure);
     return true;
   }

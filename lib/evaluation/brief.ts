@@ -15,7 +15,8 @@ export function brief(values: readonly WireValue[], chars: number): string {
   const write = (value: WireValue): void => {
     if (typeof value === 'string') text += JSON.stringify(head(value, chars));
     else if (typeof value !== 'object' || value === null) text += String(value);
-    else if (isMark(value)) text += value[MARK] === 'nil' ? 'nil' : value[MARK] === 'bytes' ? '<bytes>' : '<?>';
+    else if (isMark(value))
+      text += value[MARK] === 'nil' ? 'nil' : value[MARK] === 'bytes' ? '<bytes>' : '<?>';
     else if (Array.isArray(value)) {
       text += '[';
       writeAll(value, write);
@@ -42,7 +43,8 @@ const MOST_LINES = 50;
  */
 export function argumentLines(fn: ApiFunction, args: readonly WireValue[], chars: number): string[] {
   const [first] = args;
-  const isLoneTable = args.length === 1 && typeof first === 'object' && !Array.isArray(first) && !isMark(first);
+  const isLoneTable =
+    args.length === 1 && typeof first === 'object' && !Array.isArray(first) && !isMark(first);
   const entries: [string, WireValue][] =
     isLoneTable && first !== null
       ? Object.entries(first)
@@ -55,5 +57,7 @@ export function argumentLines(fn: ApiFunction, args: readonly WireValue[], chars
       (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
   });
-  return entries.length > MOST_LINES ? [...lines, `(${entries.length - MOST_LINES} more are not shown)`] : lines;
+  return entries.length > MOST_LINES
+    ? [...lines, `(${entries.length - MOST_LINES} more are not shown)`]
+    : lines;
 }

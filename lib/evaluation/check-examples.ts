@@ -23,7 +23,8 @@ export async function checkExamples(runtime: Runtime): Promise<ExampleReport> {
   for (const fn of functions.values()) {
     if (fn.kind === 'guest') {
       const { value } = await runtime.evaluate(`return ${fn.name} ~= nil`, { auth });
-      if (value !== true) failures.push(`${fn.name} is documented, but no prelude or setup module defines it.`);
+      if (value !== true)
+        failures.push(`${fn.name} is documented, but no prelude or setup module defines it.`);
     }
     for (const [index, example] of fn.examples.entries()) {
       let result = await runtime.evaluate(example, { auth, compileOnly: true });

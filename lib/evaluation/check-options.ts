@@ -5,7 +5,10 @@ import type { HttpOptions, Logger, LuaServerOptions } from './options';
 type Expectation = readonly [description: string, holds: (value: unknown) => boolean];
 
 const TEXT: Expectation = ['a string', (value) => typeof value === 'string'];
-const NAME: Expectation = ['a string that is not empty', (value) => typeof value === 'string' && value !== ''];
+const NAME: Expectation = [
+  'a string that is not empty',
+  (value) => typeof value === 'string' && value !== '',
+];
 const FLAG: Expectation = ['true or false', (value) => typeof value === 'boolean'];
 const LIST: Expectation = ['an array', Array.isArray];
 const OBJECT: Expectation = ['an object', (value) => typeof value === 'object' && value !== null];
@@ -23,7 +26,10 @@ const EXPECTED: Record<keyof LuaServerOptions, Expectation> = {
   approve: FUNCTION,
   aroundCall: FUNCTION,
   onEvaluation: FUNCTION,
-  logger: ['an object with an error method', (value) => typeof (value as Logger | null)?.error === 'function'],
+  logger: [
+    'an object with an error method',
+    (value) => typeof (value as Logger | null)?.error === 'function',
+  ],
   prelude: TEXT,
   setup: LIST,
   documentation: LIST,
@@ -43,8 +49,12 @@ const each = (description: string, holds: (text: string) => boolean): Expectatio
 
 const EXPECTED_HTTP: Record<keyof HttpOptions, Expectation> = {
   stateless: FLAG,
-  allowedHosts: each('host names with no scheme, port or wildcard', (host) => /^([\w.-]+|\[[\da-f:]+\])$/i.test(host)),
-  allowedOrigins: each('origins such as "https://app.example.com"', (origin) => /^[\w+-]+:\/\/[^/*\s]+\/?$/.test(origin)),
+  allowedHosts: each('host names with no scheme, port or wildcard', (host) =>
+    /^([\w.-]+|\[[\da-f:]+\])$/i.test(host),
+  ),
+  allowedOrigins: each('origins such as "https://app.example.com"', (origin) =>
+    /^[\w+-]+:\/\/[^/*\s]+\/?$/.test(origin),
+  ),
   allowUnauthenticated: FLAG,
   resourceMetadataUrl: ['a URL', (value) => typeof value === 'string' && URL.canParse(value)],
   maxSessions: whole(1),

@@ -72,7 +72,8 @@ export class Evaluation implements CallHost {
     const { signal, onProgress } = this.runOptions;
     const cancel = (): void => this.cancel('the evaluation was cancelled');
     if (signal?.aborted) cancel();
-    if (Buffer.byteLength(code) > this.limits.codeBytes) this.interrupt(limitErrors.codeSizeError(this.limits));
+    if (Buffer.byteLength(code) > this.limits.codeBytes)
+      this.interrupt(limitErrors.codeSizeError(this.limits));
     if (this.interruption) return this.result([], this.interruption);
 
     const script = unwrapScript(code);
@@ -83,9 +84,12 @@ export class Evaluation implements CallHost {
     clearInterval(heartbeat);
     this.clock.stop();
 
-    if (this.waiting().length > 0) this.scope.abort(new DOMException('The evaluation has ended', 'AbortError'));
+    if (this.waiting().length > 0)
+      this.scope.abort(new DOMException('The evaluation has ended', 'AbortError'));
     if (this.interruption) return this.result([], this.interruption);
-    return outcome.kind === 'returned' ? this.returned(outcome) : this.result([], this.errorOf(outcome, script));
+    return outcome.kind === 'returned'
+      ? this.returned(outcome)
+      : this.result([], this.errorOf(outcome, script));
   }
 
   cancel(cause: string): void {
@@ -139,7 +143,9 @@ export class Evaluation implements CallHost {
     this.run?.stop();
     // A handler that answers the signal with an error of its own has not thereby undone its work.
     for (const call of this.waiting()) call.finish();
-    this.scope.abort(new DOMException(error.message, error.kind === 'timeout' ? 'TimeoutError' : 'AbortError'));
+    this.scope.abort(
+      new DOMException(error.message, error.kind === 'timeout' ? 'TimeoutError' : 'AbortError'),
+    );
   }
 
   private waiting(): ApiCall[] {
@@ -156,11 +162,19 @@ export class Evaluation implements CallHost {
     }, HEARTBEAT_MS);
   }
 
-  private returned({ values, uses }: { values: readonly WireValue[]; uses?: readonly string[] }): Promise<EvaluationResult> {
+  private returned({
+    values,
+    uses,
+  }: {
+    values: readonly WireValue[];
+    uses?: readonly string[];
+  }): Promise<EvaluationResult> {
     if (this.runOptions.compileOnly) return this.result([uses ?? []], undefined);
     const plain: unknown[] = [];
     for (const [index, value] of values.entries()) {
-      const read = readJson(value, values.length > 1 ? `result_${index + 1}` : 'result', { replaceInvalidText: true });
+      const read = readJson(value, values.length > 1 ? `result_${index + 1}` : 'result', {
+        replaceInvalidText: true,
+      });
       if (!read.ok) {
         const message = `the script ran to its end, but what it returned cannot be written as JSON (print can show any value):\n        ${problemList(read.problems)}`;
         return this.result([], { kind: 'runtime', message });
@@ -184,7 +198,10 @@ export class Evaluation implements CallHost {
       case 'unknown-function':
         return unknownFunctionError(catalog, outcome, writable().functions.has(outcome.name));
       case 'exceeded':
-        return { kind: 'size-limit', message: limitErrors.valueLimitText(this.limits, outcome.limit, 'the returned value') };
+        return {
+          kind: 'size-limit',
+          message: limitErrors.valueLimitText(this.limits, outcome.limit, 'the returned value'),
+        };
       case 'memory':
         return limitErrors.memoryError(this.limits, outcome.line);
       case 'busy':
@@ -193,7 +210,10 @@ export class Evaluation implements CallHost {
         return limitErrors.cancelledError('the server is shutting down', []);
       case 'setup':
       case 'crashed': {
-        const what = outcome.kind === 'setup' ? "The server's prelude or setup failed" : 'The sandbox ended unexpectedly';
+        const what =
+          outcome.kind === 'setup'
+            ? "The server's prelude or setup failed"
+            : 'The sandbox ended unexpectedly';
         logger.error(`${what}: ${outcome.message}`);
         const details = this.options.maskErrors ? '' : `: ${outcome.message}`;
         return { kind: 'internal', message: `${what}, through no fault of the script${details}` };
@@ -219,7 +239,11 @@ export class Evaluation implements CallHost {
 }
 
 /** A fatal failure is reported whether the script then ended well, with it, or with something else. */
-function withFatal(ending: EvaluationError | undefined, fatal: EvaluationError | undefined): EvaluationError | undefined {
-  if (ending === undefined || fatal === undefined || ending.message.includes(fatal.message)) return ending ?? fatal;
+function withFatal(
+  ending: EvaluationError | undefined,
+  fatal: EvaluationError | undefined,
+): EvaluationError | undefined {
+  if (ending === undefined || fatal === undefined || ending.message.includes(fatal.message))
+    return ending ?? fatal;
   return { ...ending, message: `${ending.message}\nBefore that: ${fatal.message}` };
 }

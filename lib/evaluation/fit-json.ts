@@ -49,7 +49,7 @@ function fit(value: unknown, chars: number, path: string, omissions: Omission[])
 function fitString(text: string, chars: number, path: string, omissions: Omission[]): string {
   let kept = head(text, chars - 2);
   // An escape takes up to six characters, so dropping a sixth of the excess never drops too much.
-  for (let excess; (excess = JSON.stringify(kept).length - chars) > 0; ) {
+  for (let excess; (excess = JSON.stringify(kept).length - chars) > 0;) {
     kept = head(kept, kept.length - Math.ceil(excess / 6));
   }
   omissions.push({ path, missing: text.length - kept.length, total: text.length, unit: 'characters' });
@@ -74,7 +74,12 @@ function fitList(items: readonly unknown[], chars: number, path: string, omissio
 }
 
 /** A record shares the room out, smallest field first. A map keeps whole entries from the start. */
-function fitObject(object: Record<string, unknown>, chars: number, path: string, omissions: Omission[]): string {
+function fitObject(
+  object: Record<string, unknown>,
+  chars: number,
+  path: string,
+  omissions: Omission[],
+): string {
   const keys = Object.keys(object);
   const isRecord = keys.length <= RECORD_KEYS;
   const order = isRecord ? smallestFirst(object, chars) : keys;

@@ -30,7 +30,8 @@ export class HandlerContext implements CallContext {
   };
   readonly eprintln = (...values: unknown[]): void => this.eprint(`${spaced(values)}\n`);
   readonly eprintf = (format: string, ...values: unknown[]): void => this.eprint(vsprintf(format, values));
-  readonly eprintfln = (format: string, ...values: unknown[]): void => this.eprintln(vsprintf(format, values));
+  readonly eprintfln = (format: string, ...values: unknown[]): void =>
+    this.eprintln(vsprintf(format, values));
 
   readonly abort = (message: string): never => {
     this.onAbort(message);

@@ -1,4 +1,4 @@
-import type { FunctionDocumentation } from '../catalog/assemble-catalog';
+import type { FunctionDocumentation } from '../catalog/function-documentation';
 import type { Limits } from '../sandbox/limits';
 import type { Auth } from '../service/call-context';
 import type { Effect } from '../service/effect';

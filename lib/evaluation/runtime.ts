@@ -92,7 +92,14 @@ export class Runtime {
       const { ok, error, calls } = result;
       span.end({ 'yith.server': options.name, 'yith.calls': calls.length }, error?.kind);
       if (options.onEvaluation && !runOptions.compileOnly) {
-        void this.report({ code, auth, ok, ...(error && { error }), calls, durationMs: performance.now() - start });
+        void this.report({
+          code,
+          auth,
+          ok,
+          ...(error && { error }),
+          calls,
+          durationMs: performance.now() - start,
+        });
       }
       return result;
     });
@@ -138,7 +145,7 @@ export class Runtime {
   }
 
   private async stopServices(): Promise<void> {
-    for (let service; (service = this.started.pop()); ) {
+    for (let service; (service = this.started.pop());) {
       try {
         await service.onStop();
       } catch (error) {

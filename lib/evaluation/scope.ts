@@ -71,7 +71,7 @@ export class Scope {
   }
 
   private async cleanUp(): Promise<void> {
-    for (let next; (next = this.deferred.pop()); ) await this.attempt(next);
+    for (let next; (next = this.deferred.pop());) await this.attempt(next);
   }
 
   private async attempt(cleanUp: () => unknown): Promise<void> {

@@ -12,7 +12,8 @@ const NO_SPAN: Span = { end: () => undefined };
 
 /** Runs `work` inside a new span, which it must end. With no provider installed, the API is not even loaded. */
 export function traced<Result>(name: string, work: (span: Span) => Result): Result {
-  if ((globalThis as { [REGISTRY]?: { trace?: unknown } })[REGISTRY]?.trace === undefined) return work(NO_SPAN);
+  if ((globalThis as { [REGISTRY]?: { trace?: unknown } })[REGISTRY]?.trace === undefined)
+    return work(NO_SPAN);
   const { trace, SpanStatusCode } = require('@opentelemetry/api') as typeof OpenTelemetry;
   return trace.getTracer('yith').startActiveSpan(name, (span) =>
     work({

@@ -19,7 +19,11 @@ export function elicitationAsker(server: Server, extra: RequestExtra): Asker {
       requestedSchema: {
         type: 'object' as const,
         properties: {
-          all: { type: 'boolean' as const, title: `Allow all calls of ${name} in this script`, default: false },
+          all: {
+            type: 'boolean' as const,
+            title: `Allow all calls of ${name} in this script`,
+            default: false,
+          },
         },
       },
     };
@@ -28,10 +32,14 @@ export function elicitationAsker(server: Server, extra: RequestExtra): Asker {
     const withdraw = (): void => open.abort(signal.reason);
     signal.addEventListener('abort', withdraw);
     try {
-      const { action, content } = await extra.sendRequest({ method: 'elicitation/create', params }, ElicitResultSchema, {
-        signal: open.signal,
-        timeout: ANSWER_MS,
-      });
+      const { action, content } = await extra.sendRequest(
+        { method: 'elicitation/create', params },
+        ElicitResultSchema,
+        {
+          signal: open.signal,
+          timeout: ANSWER_MS,
+        },
+      );
       if (action === 'accept') return content?.all === true ? 'all' : 'once';
       return action === 'decline' ? 'declined' : 'dismissed';
     } catch {

@@ -76,7 +76,11 @@ export class LineTransport implements Transport {
     try {
       parsed = JSON.parse(line);
     } catch (error) {
-      return this.refuse(undefined, ErrorCode.ParseError, `The line is not JSON: ${(error as Error).message}`);
+      return this.refuse(
+        undefined,
+        ErrorCode.ParseError,
+        `The line is not JSON: ${(error as Error).message}`,
+      );
     }
     const { data: message } = JSONRPCMessageSchema.safeParse(parsed);
     if (message === undefined) {
@@ -85,7 +89,8 @@ export class LineTransport implements Transport {
     }
     if ('method' in message && 'id' in message) this.unanswered.add(message.id);
     // A cancelled request gets no reply.
-    if ('method' in message && message.method === 'notifications/cancelled') this.answered(message.params?.requestId);
+    if ('method' in message && message.method === 'notifications/cancelled')
+      this.answered(message.params?.requestId);
     this.onmessage?.(message);
   }
 

@@ -21,7 +21,12 @@ export function progressNotifier(extra: RequestExtra): ((progress: Progress) => 
     last = rises ? done : last + Math.max(SMALL_STEP, last * 1e-12);
     sent += 1;
     sentAt = performance.now();
-    const params = { progressToken, progress: last, message, ...(rises && Number.isFinite(total) && { total }) };
+    const params = {
+      progressToken,
+      progress: last,
+      message,
+      ...(rises && Number.isFinite(total) && { total }),
+    };
     // A client that has gone away cancels the evaluation by other means.
     extra.sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
   };

@@ -103,12 +103,16 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
     }
     return {
       description: rendered.description,
-      messages: rendered.messages.map(({ role, text }) => ({ role, content: { type: 'text' as const, text } })),
+      messages: rendered.messages.map(({ role, text }) => ({
+        role,
+        content: { type: 'text' as const, text },
+      })),
     };
   });
 
   server.setRequestHandler(CompleteRequestSchema, ({ params: { ref, argument } }, extra) => {
-    const prompt = ref.type === 'ref/prompt' ? runtime.catalogFor(authOf(extra)).prompts.get(ref.name) : undefined;
+    const prompt =
+      ref.type === 'ref/prompt' ? runtime.catalogFor(authOf(extra)).prompts.get(ref.name) : undefined;
     const values = completions(prompt, argument.name, argument.value);
     const hasMore = values.length > MOST_COMPLETIONS;
     return { completion: { values: values.slice(0, MOST_COMPLETIONS), total: values.length, hasMore } };

@@ -19,7 +19,11 @@ export interface Page {
 }
 
 /** One page of the catalog, with the built-in functions last, or what is wrong with the namespace. */
-export function listPage(about: Introduction, catalog: Catalog, request: PageRequest): Page | { readonly problem: string } {
+export function listPage(
+  about: Introduction,
+  catalog: Catalog,
+  request: PageRequest,
+): Page | { readonly problem: string } {
   const { page = 1, perPage = PER_PAGE.default, namespace } = request;
   const all = [...new Set([...authorsFunctions(about, catalog), ...catalog.functions.values()])];
   const chosen = namespace ? all.filter((fn) => fn.namespace === namespace) : all;

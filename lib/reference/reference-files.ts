@@ -57,14 +57,17 @@ function functionSection(fn: CatalogFunction): string[] {
     fenced(signature(fn), 'text'),
     fn.deprecated === undefined ? '' : `**Deprecated.** ${prose(oneLine(fn.deprecated))}`.trimEnd(),
     prose(fn.description),
-    ...(fn.kind === 'api' ? [`Effect: ${EFFECT_TEXT[fn.effect]}.`, fieldTable('Parameter', fn.parameters)] : []),
+    ...(fn.kind === 'api'
+      ? [`Effect: ${EFFECT_TEXT[fn.effect]}.`, fieldTable('Parameter', fn.parameters)]
+      : []),
     ...fn.examples.map((example) => fenced(example)),
   ];
 }
 
 function fieldTable(heading: string, fields: readonly Field[]): string {
   if (fields.length === 0) return '';
-  const row = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  const row = (cells: string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
   return [
     row([heading, 'Type', 'Required', 'Description']),
     row(['---', '---', '---', '---']),

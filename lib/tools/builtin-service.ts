@@ -4,7 +4,7 @@ import { Doc } from '../decorators/doc';
 import { Field } from '../decorators/field';
 import { LuaFunction } from '../decorators/lua-function';
 import { Param } from '../decorators/param';
-import { Int, unionOf } from '../decorators/types';
+import { Int, unionOf } from '../decorators/type-expression';
 import type { Runtime } from '../evaluation/runtime';
 import { helpText } from '../reference/help';
 import { listPage, PER_PAGE } from '../reference/listing';
@@ -70,7 +70,11 @@ export class BuiltinService extends LuaService {
   ): Promise<ApiMatch[]> {
     const { query, count } = typeof given === 'string' ? { query: given, count: HITS.default } : given;
     const hits = await this.runtime().search(query, count, this.context.auth);
-    return hits.map(({ fn, score }) => ({ ...summarised(fn), docs: luadoc([fn]), score: Number(score.toPrecision(4)) }));
+    return hits.map(({ fn, score }) => ({
+      ...summarised(fn),
+      docs: luadoc([fn]),
+      score: Number(score.toPrecision(4)),
+    }));
   }
 
   @LuaFunction({ returns: () => ApiPage, effect: 'read' })
@@ -88,9 +92,12 @@ export class BuiltinService extends LuaService {
   }
 
   @LuaFunction({ effect: 'read' })
-  @Doc('Print the luadoc of functions, with every class that they use.', { example: 'api_docs("api_search")' })
+  @Doc('Print the luadoc of functions, with every class that they use.', {
+    example: 'api_docs("api_search")',
+  })
   apiDocs(
-    @Param('query', 'A name, or a table.', { type: () => unionOf(ApiDocsQuery, String) }) given: ApiDocsQuery | string,
+    @Param('query', 'A name, or a table.', { type: () => unionOf(ApiDocsQuery, String) })
+    given: ApiDocsQuery | string,
   ): void {
     const names = typeof given === 'string' ? given : [given.name].flat().join(',');
     const { text, found } = docsText(this.runtime().catalogFor(this.context.auth), names);

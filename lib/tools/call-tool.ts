@@ -34,7 +34,11 @@ interface Reply {
 }
 
 type Handlers = {
-  [Name in ToolName]: (runtime: Runtime, args: ToolArguments[Name], options: RunOptions) => Reply | Promise<Reply>;
+  [Name in ToolName]: (
+    runtime: Runtime,
+    args: ToolArguments[Name],
+    options: RunOptions,
+  ) => Reply | Promise<Reply>;
 };
 
 const HANDLERS: Handlers = {
@@ -79,12 +83,15 @@ function answer<Name extends ToolName>(
   options: RunOptions,
 ): Reply | Promise<Reply> {
   const read = readToolArguments(name, given);
-  return 'problem' in read ? { text: `Error: ${read.problem}`, isError: true } : HANDLERS[name](runtime, read.args, options);
+  return 'problem' in read
+    ? { text: `Error: ${read.problem}`, isError: true }
+    : HANDLERS[name](runtime, read.args, options);
 }
 
 function unknownTool(runtime: Runtime, name: string, { auth }: RunOptions): string {
   const fn = runtime.catalogFor(auth).functions.get(name);
-  if (fn) return `Error: ${name} is a Lua function, not a tool. Call it in a script, through evaluate: ${signature(fn)}`;
+  if (fn)
+    return `Error: ${name} is a Lua function, not a tool. Call it in a script, through evaluate: ${signature(fn)}`;
   const [near] = nearest(name, Object.keys(TOOLS));
   const advice = near ? `Did you mean ${near}?` : `The tools are ${Object.keys(TOOLS).join(', ')}.`;
   return `Error: there is no tool ${shorten(name, 100)}. ${advice}`;

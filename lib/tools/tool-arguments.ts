@@ -32,7 +32,8 @@ export function readToolArguments<Name extends ToolName>(
   } catch (error) {
     return refuse([`the arguments are not valid JSON: ${(error as Error).message}`]);
   }
-  if (typeof object !== 'object' || Array.isArray(object)) return refuse(['the arguments must be a JSON object']);
+  if (typeof object !== 'object' || Array.isArray(object))
+    return refuse(['the arguments must be a JSON object']);
 
   const args: Record<string, unknown> = {};
   const problems: string[] = [];
@@ -55,7 +56,8 @@ export function readToolArguments<Name extends ToolName>(
 }
 
 function normalised(tool: ToolName, property: Property, value: unknown): unknown {
-  if (property.type === 'integer' && typeof value === 'string' && /^\s*\d+\s*$/.test(value)) return Number(value);
+  if (property.type === 'integer' && typeof value === 'string' && /^\s*\d+\s*$/.test(value))
+    return Number(value);
   const isNames = tool === 'docs' && Array.isArray(value) && value.every((item) => typeof item === 'string');
   return isNames ? value.join(',') : value;
 }
@@ -72,6 +74,8 @@ function expected(property: Property): string {
 }
 
 function usage(name: string, { properties, required }: Tool): string {
-  const parts = Object.entries(properties).map(([key, { type }]) => `${key}${required.includes(key) ? '' : '?'}: ${type}`);
+  const parts = Object.entries(properties).map(
+    ([key, { type }]) => `${key}${required.includes(key) ? '' : '?'}: ${type}`,
+  );
   return parts.length === 0 ? `${name} {}` : `${name} { ${parts.join(', ')} }`;
 }

@@ -51,7 +51,12 @@ export interface ToolFormats {
 
 export type Property =
   | { readonly type: 'string'; readonly description?: string }
-  | { readonly type: 'integer'; readonly description?: string; readonly minimum: number; readonly maximum?: number };
+  | {
+      readonly type: 'integer';
+      readonly description?: string;
+      readonly minimum: number;
+      readonly maximum?: number;
+    };
 
 export interface Tool {
   readonly description: string;
@@ -73,9 +78,14 @@ export const TOOLS = {
     properties: { code: { type: 'string', description: 'The Lua script.' } },
     required: ['code'],
   },
-  help: { description: "An overview of this server's API and its Lua environment.", properties: {}, required: [] },
+  help: {
+    description: "An overview of this server's API and its Lua environment.",
+    properties: {},
+    required: [],
+  },
   search: {
-    description: 'Find API functions by what they do. Gives ranked signatures, and the full docs of the best match.',
+    description:
+      'Find API functions by what they do. Gives ranked signatures, and the full docs of the best match.',
     properties: {
       query: { type: 'string', description: 'Words for the task, or a name.' },
       count: { type: 'integer', minimum: 1, maximum: HITS.max },
@@ -107,9 +117,15 @@ export function toolDefinitions<Format extends keyof ToolFormats>(
 ): ToolFormats[Format][] {
   const destructiveHint = effects.has('destructive');
   const evaluateHints: Record<string, boolean> =
-    destructiveHint || effects.has('write') ? { readOnlyHint: false, destructiveHint } : { readOnlyHint: true };
+    destructiveHint || effects.has('write')
+      ? { readOnlyHint: false, destructiveHint }
+      : { readOnlyHint: true };
   return Object.entries<Tool>(TOOLS).map(([name, { description, properties, required }]) => {
-    const schema: ToolSchema = { type: 'object', properties: structuredClone(properties), required: [...required] };
+    const schema: ToolSchema = {
+      type: 'object',
+      properties: structuredClone(properties),
+      required: [...required],
+    };
     const annotations = name === 'evaluate' ? evaluateHints : { readOnlyHint: true, openWorldHint: false };
     const formats: ToolFormats = {
       mcp: { name, description, inputSchema: schema, annotations },

@@ -31,10 +31,13 @@ export class Airports extends LuaService {
   }
 
   @LuaFunction({ returns: () => Airport, effect: 'read' })
-  @Doc('Get the name and location of one airport by its code.', { example: 'return airports.get("SFO").city' })
+  @Doc('Get the name and location of one airport by its code.', {
+    example: 'return airports.get("SFO").city',
+  })
   get(@Param('iata', 'Airport code, such as SFO.') iata: string): Airport {
     const airport = this.airports.find((candidate) => candidate.iata === iata.toUpperCase());
-    if (airport === undefined) throw new LuaError(`no airport has the code ${iata}. airports.find searches by name.`);
+    if (airport === undefined)
+      throw new LuaError(`no airport has the code ${iata}. airports.find searches by name.`);
     return airport;
   }
 
@@ -47,7 +50,8 @@ export class Airports extends LuaService {
     const text = query.text?.toLowerCase() ?? '';
     const matching = this.airports.filter(
       (airport) =>
-        (!state || airport.state === state) && `${airport.name}\n${airport.city}`.toLowerCase().includes(text),
+        (!state || airport.state === state) &&
+        `${airport.name}\n${airport.city}`.toLowerCase().includes(text),
     );
     return pageOf(matching, query);
   }

@@ -13,5 +13,9 @@ export class Page {
 
 export function pageOf<Row>(rows: readonly Row[], { page, per_page }: PageQuery): Page & { rows: Row[] } {
   const end = page * per_page;
-  return { rows: rows.slice(end - per_page, end), total: rows.length, next_page: end < rows.length ? page + 1 : undefined };
+  return {
+    rows: rows.slice(end - per_page, end),
+    total: rows.length,
+    next_page: end < rows.length ? page + 1 : undefined,
+  };
 }

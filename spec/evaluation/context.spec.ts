@@ -22,20 +22,29 @@ describe('printing', () => {
   });
 
   it('prints an error without its stack', async () => {
-    const { text } = await probing(({ println }) => println(new Error('boom'), { cause: new Error('inner') })).evaluate('look()');
+    const { text } = await probing(({ println }) =>
+      println(new Error('boom'), { cause: new Error('inner') }),
+    ).evaluate('look()');
     expect(text).toMatch(/boom.*inner/s);
     expect(text).not.toContain('.ts');
   });
 
   it('keeps concurrent evaluations apart', async () => {
     const request = new AsyncLocalStorage<number>();
-    const server = probing(async (context, value) => {
-      await sleep(value % 7);
-      context.println(value, context.auth?.subject, request.getStore());
-    }, { limits: { sandboxes: 3 } });
+    const server = probing(
+      async (context, value) => {
+        await sleep(value % 7);
+        context.println(value, context.auth?.subject, request.getStore());
+      },
+      { limits: { sandboxes: 3 } },
+    );
     const results = await Promise.all(
       Array.from({ length: 20 }, (_, n) =>
-        request.run(n, () => server.evaluate(`assert(mine == nil) mine = ${n} look(mine) print(mine)`, { auth: { subject: `s${n}` } })),
+        request.run(n, () =>
+          server.evaluate(`assert(mine == nil) mine = ${n} look(mine) print(mine)`, {
+            auth: { subject: `s${n}` },
+          }),
+        ),
       ),
     );
     expect(results.map((result) => result.text)).toEqual(results.map((_, n) => `${n} s${n} ${n}\n${n}\n`));
@@ -52,18 +61,21 @@ describe('failing', () => {
     ['eprintln', ['bad', 1], 'bad 1\n'],
     ['eprintf', ['bad %d', 1], 'bad 1'],
     ['eprintfln', ['bad %d', 1], 'bad 1\n'],
-  ])('%s prints, lets the handler finish, and fails the call before its result is read', async (form, args, printed) => {
-    const server = probing((context: any) => {
-      context[form](...args);
-      context.print('still here');
-      return () => 'not a valid result';
-    });
-    expect(await server.evaluate('\nlook()\nprint("unreached")')).toMatchObject({
-      ok: false,
-      output: `${printed}still here`,
-      error: { kind: 'handler', message: 'look: bad 1', line: 2 },
-    });
-  });
+  ])(
+    '%s prints, lets the handler finish, and fails the call before its result is read',
+    async (form, args, printed) => {
+      const server = probing((context: any) => {
+        context[form](...args);
+        context.print('still here');
+        return () => 'not a valid result';
+      });
+      expect(await server.evaluate('\nlook()\nprint("unreached")')).toMatchObject({
+        ok: false,
+        output: `${printed}still here`,
+        error: { kind: 'handler', message: 'look: bad 1', line: 2 },
+      });
+    },
+  );
 
   it.each<[string, (context: CallContext) => unknown]>([
     ['eprintln', (context) => context.eprintln('no')],
@@ -80,7 +92,11 @@ describe('failing', () => {
     ],
   ])('%s fails the evaluation even under pcall', async (_name, behaviour) => {
     const result = await probing(behaviour).evaluate('return (pcall(look))');
-    expect(result).toMatchObject({ ok: false, value: false, error: { kind: 'handler', message: 'look: no' } });
+    expect(result).toMatchObject({
+      ok: false,
+      value: false,
+      error: { kind: 'handler', message: 'look: no' },
+    });
   });
 
   it('reports a caught abort beside a later error', async () => {
@@ -88,16 +104,29 @@ describe('failing', () => {
     expect(text).toMatch(/later.*look: no/s);
   });
 
-  it.each([new LuaError('gone'), new TypeError('gone'), 'gone', { message: 'gone' }])('lets pcall handle %p', async (thrown) => {
-    const server = probing(() => Promise.reject(thrown));
-    expect(await server.evaluate('return select(2, pcall(look))')).toMatchObject({ ok: true, value: 'look: gone' });
-    expect(server.logged).toEqual(thrown instanceof LuaError ? [] : [{ message: 'look threw', cause: thrown }]);
-  });
+  it.each([new LuaError('gone'), new TypeError('gone'), 'gone', { message: 'gone' }])(
+    'lets pcall handle %p',
+    async (thrown) => {
+      const server = probing(() => Promise.reject(thrown));
+      expect(await server.evaluate('return select(2, pcall(look))')).toMatchObject({
+        ok: true,
+        value: 'look: gone',
+      });
+      expect(server.logged).toEqual(
+        thrown instanceof LuaError ? [] : [{ message: 'look threw', cause: thrown }],
+      );
+    },
+  );
 
   it('masks every message but that of a LuaError', async () => {
-    const server = probing((_context, own) => Promise.reject(own ? new LuaError('shown') : new Error('password')), { maskErrors: true });
+    const server = probing(
+      (_context, own) => Promise.reject(own ? new LuaError('shown') : new Error('password')),
+      { maskErrors: true },
+    );
     expect((await server.evaluate('look(true)')).text).toBe('Error: line 1: look: shown');
-    expect((await server.evaluate('look(false)')).text).toBe('Error: line 1: look: an internal error occurred. The server has logged it.');
+    expect((await server.evaluate('look(false)')).text).toBe(
+      'Error: line 1: look: an internal error occurred. The server has logged it.',
+    );
   });
 
   it("reports a result of the wrong shape as the server's bug", async () => {
@@ -112,7 +141,10 @@ describe('failing', () => {
 describe('clean-up', () => {
   it.each(['', 'error("x")', 'for i = 1, 10 do look() end'])('runs last first after: %s', async (ending) => {
     const order: unknown[] = [];
-    const server = probing((context, value) => value && context.defer(async () => order.push(await sleep(1, value))), { limits: { maxCalls: 5 } });
+    const server = probing(
+      (context, value) => value && context.defer(async () => order.push(await sleep(1, value))),
+      { limits: { maxCalls: 5 } },
+    );
     await server.evaluate(`look(1) look(2) ${ending}`);
     expect(order).toEqual([2, 1]);
   });
@@ -132,12 +164,19 @@ describe('clean-up', () => {
 describe('being cut short', () => {
   it('aborts the handler at the time limit, names its call, and keeps what was printed', async () => {
     const events: string[] = [];
-    const server = probing(({ signal, defer }) => {
-      defer(() => events.push('cleaned'));
-      return untilAborted(signal).finally(() => events.push(signal.reason.name));
-    }, { limits: { timeoutMs: 1500 } });
+    const server = probing(
+      ({ signal, defer }) => {
+        defer(() => events.push('cleaned'));
+        return untilAborted(signal).finally(() => events.push(signal.reason.name));
+      },
+      { limits: { timeoutMs: 1500 } },
+    );
     const result = await server.evaluate('print("first")\nsave(1)');
-    expect(result).toMatchObject({ output: 'first\n', error: { kind: 'timeout', line: 2 }, calls: [{ outcome: 'unknown' }] });
+    expect(result).toMatchObject({
+      output: 'first\n',
+      error: { kind: 'timeout', line: 2 },
+      calls: [{ outcome: 'unknown' }],
+    });
     expect(result.text).toMatch(/1500 ms \(timeoutMs\).*waiting for save/);
     expect(events).toEqual(['TimeoutError', 'cleaned']);
     expect(server.logged).toEqual([]);
@@ -147,16 +186,22 @@ describe('being cut short', () => {
     const controller = new AbortController();
     let release!: (value: unknown) => void;
     const cleanUp = jest.fn();
-    const server = probing(async (context, value) => {
-      if (value !== 'late') return value;
-      controller.abort();
-      await new Promise((resolve) => (release = resolve));
-      context.println('late');
-      context.defer(cleanUp);
-      return 'late';
-    }, { limits: { sandboxes: 1 } });
+    const server = probing(
+      async (context, value) => {
+        if (value !== 'late') return value;
+        controller.abort();
+        await new Promise((resolve) => (release = resolve));
+        context.println('late');
+        context.defer(cleanUp);
+        return 'late';
+      },
+      { limits: { sandboxes: 1 } },
+    );
     const cancelled = await server.evaluate('return look("late")', { signal: controller.signal });
-    expect(cancelled.error).toMatchObject({ kind: 'cancelled', message: expect.stringContaining('waiting for look') });
+    expect(cancelled.error).toMatchObject({
+      kind: 'cancelled',
+      message: expect.stringContaining('waiting for look'),
+    });
     const next = server.evaluate('return look("fresh")');
     release(undefined);
     expect((await next).text).toBe('"fresh"');
@@ -178,7 +223,10 @@ describe('being cut short', () => {
   it('counts a script in bytes', async () => {
     const server = serve({ limits: { codeBytes: 12 } });
     expect((await server.evaluate('return "abc"')).value).toBe('abc');
-    expect((await server.evaluate('return "abé"')).error).toMatchObject({ kind: 'size-limit', message: expect.stringContaining('codeBytes') });
+    expect((await server.evaluate('return "abé"')).error).toMatchObject({
+      kind: 'size-limit',
+      message: expect.stringContaining('codeBytes'),
+    });
   });
 });
 
@@ -196,7 +244,9 @@ describe('images and progress', () => {
   });
 
   it('caps the images of a reply, and says so', async () => {
-    const result = await probing(({ image }) => image('AQID', 'image/png')).evaluate('for i = 1, 25 do look() end');
+    const result = await probing(({ image }) => image('AQID', 'image/png')).evaluate(
+      'for i = 1, 25 do look() end',
+    );
     expect(result.images).toHaveLength(20);
     expect(result.text).toContain('5 more images left out');
   });
@@ -205,7 +255,9 @@ describe('images and progress', () => {
     ['data:image/png;base64,AQID', 'image/png'],
     ['AQID', 'png'],
   ])('refuses the image %p of type %p', async (data, type) => {
-    expect((await probing(({ image }) => image(data, type)).evaluate('look()')).text).toContain('context.image needs');
+    expect((await probing(({ image }) => image(data, type)).evaluate('look()')).text).toContain(
+      'context.image needs',
+    );
   });
 
   it("reports a handler's progress, and that a long run is still going", async () => {

@@ -45,7 +45,10 @@ it('undoes a start that fails, and can try again', async () => {
 
 it('cancels running and waiting evaluations on close', async () => {
   let running = false;
-  const server = serve({ services: [new Probe(({ signal }) => ((running = true), untilAborted(signal)))], limits: { sandboxes: 1 } });
+  const server = serve({
+    services: [new Probe(({ signal }) => ((running = true), untilAborted(signal)))],
+    limits: { sandboxes: 1 },
+  });
   const results = Promise.all([server.evaluate('look()'), server.evaluate('look()')]);
   await until(() => running);
   await server.close();
@@ -53,9 +56,25 @@ it('cancels running and waiting evaluations on close', async () => {
 });
 
 it('lists every mistake in the options at once', () => {
-  const attempt = () => serve({ name: '', readonly: true, maskErrors: 'false', limits: { queue: -1 }, timeZone: 'Mars', http: { allowedHosts: ['https://a.example'], maxSesions: 1 } } as any);
+  const attempt = () =>
+    serve({
+      name: '',
+      readonly: true,
+      maskErrors: 'false',
+      limits: { queue: -1 },
+      timeZone: 'Mars',
+      http: { allowedHosts: ['https://a.example'], maxSesions: 1 },
+    } as any);
   expect(attempt).toThrow(DefinitionError);
-  for (const part of ['name must be', 'Did you mean readOnly?', 'maskErrors must be true or false', 'limits.queue', 'timeZone', 'http.allowedHosts', 'Did you mean maxSessions?']) {
+  for (const part of [
+    'name must be',
+    'Did you mean readOnly?',
+    'maskErrors must be true or false',
+    'limits.queue',
+    'timeZone',
+    'http.allowedHosts',
+    'Did you mean maxSessions?',
+  ]) {
     expect(attempt).toThrow(part);
   }
 });

@@ -1,6 +1,10 @@
 import { context, SpanStatusCode, trace } from '@opentelemetry/api';
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
-import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-base';
+import {
+  BasicTracerProvider,
+  InMemorySpanExporter,
+  SimpleSpanProcessor,
+} from '@opentelemetry/sdk-trace-base';
 import { type Call, LuaError } from 'yith';
 import { Probe } from '../support/probe';
 import { useServers } from '../support/servers';
@@ -16,7 +20,9 @@ describe('aroundCall', () => {
       if (!cache.has(key)) cache.set(key, await next());
       return cache.get(key);
     };
-    const result = await serve({ services: [new Probe(handler)], aroundCall }).evaluate('return {look(1), look(1), look(2)}');
+    const result = await serve({ services: [new Probe(handler)], aroundCall }).evaluate(
+      'return {look(1), look(1), look(2)}',
+    );
     expect(result.value).toEqual([2, 2, 4]);
     expect(handler).toHaveBeenCalledTimes(2);
     expect(result.calls.map((call) => call.outcome)).toEqual(['completed', 'completed', 'completed']);
@@ -31,8 +37,11 @@ describe('aroundCall', () => {
   });
 
   it('does not hide a write by failing after it', async () => {
-    const aroundCall = (_call: Call, next: () => Promise<unknown>) => next().then(() => Promise.reject(new LuaError('audit is down')));
-    expect((await serve({ services: [new Probe()], aroundCall }).evaluate('save(1)')).text).toMatch(/Do not repeat them:\n {2}save\(1\)/);
+    const aroundCall = (_call: Call, next: () => Promise<unknown>) =>
+      next().then(() => Promise.reject(new LuaError('audit is down')));
+    expect((await serve({ services: [new Probe()], aroundCall }).evaluate('save(1)')).text).toMatch(
+      /Do not repeat them:\n {2}save\(1\)/,
+    );
   });
 });
 
@@ -48,8 +57,23 @@ it('tells onEvaluation the code, caller, calls, durations and outcome', async ()
         error: { kind: 'handler', message: 'fail: out of stock', line: 2 },
         durationMs: expect.any(Number),
         calls: [
-          { name: 'slow', effect: 'read', args: '20,"a"', line: 1, outcome: 'completed', durationMs: expect.any(Number) },
-          { name: 'fail', effect: 'read', args: '', line: 2, outcome: 'failed', error: 'fail: out of stock', durationMs: expect.any(Number) },
+          {
+            name: 'slow',
+            effect: 'read',
+            args: '20,"a"',
+            line: 1,
+            outcome: 'completed',
+            durationMs: expect.any(Number),
+          },
+          {
+            name: 'fail',
+            effect: 'read',
+            args: '',
+            line: 2,
+            outcome: 'failed',
+            error: 'fail: out of stock',
+            durationMs: expect.any(Number),
+          },
         ],
       },
     ],
@@ -65,7 +89,9 @@ it('logs a listener that fails, and keeps the result', async () => {
 it("nests a call's span, and the handler's own, under the evaluation's", async () => {
   const exporter = new InMemorySpanExporter();
   context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
-  trace.setGlobalTracerProvider(new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }));
+  trace.setGlobalTracerProvider(
+    new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }),
+  );
   try {
     const server = serve({ services: [new Probe(() => trace.getTracer('own').startSpan('query').end())] });
     await server.evaluate('return 1');
@@ -73,7 +99,13 @@ it("nests a call's span, and the handler's own, under the evaluation's", async (
     await server.evaluate('look() wipe()');
     const spans = exporter.getFinishedSpans();
     const nameOf = (id?: string) => spans.find((span) => span.spanContext().spanId === id)?.name;
-    expect(spans.map((span) => [span.name, nameOf(span.parentSpanContext?.spanId), span.status.code === SpanStatusCode.ERROR])).toEqual([
+    expect(
+      spans.map((span) => [
+        span.name,
+        nameOf(span.parentSpanContext?.spanId),
+        span.status.code === SpanStatusCode.ERROR,
+      ]),
+    ).toEqual([
       ['query', 'yith.call look', false],
       ['yith.call look', 'yith.evaluate', false],
       ['yith.call wipe', 'yith.evaluate', true],

@@ -11,7 +11,11 @@ const ROWS = 'local rows = {} for i = 1, 500 do rows[i] = {id = i} end ';
 
 it('gives what was printed, then each value as compact JSON', async () => {
   const result = await server.evaluate('print("a", 1) return {x = {1, 2.5}}, "s", nil, false');
-  expect(result).toMatchObject({ text: 'a\t1\n{"x":[1,2.5]}\n"s"\nnull\nfalse', output: 'a\t1\n', value: { x: [1, 2.5] } });
+  expect(result).toMatchObject({
+    text: 'a\t1\n{"x":[1,2.5]}\n"s"\nnull\nfalse',
+    output: 'a\t1\n',
+    value: { x: [1, 2.5] },
+  });
 });
 
 it('cuts a list between items, says how many are missing, and keeps the value whole', async () => {
@@ -20,7 +24,9 @@ it('cuts a list between items, says how many are missing, and keeps the value wh
   const kept = JSON.parse(json!);
   expect(kept).toEqual((value as unknown[]).slice(0, kept.length));
   expect(kept.length).toBeGreaterThan(40);
-  expect(note).toBe(`[Cut to fit: left out ${500 - kept.length} of 500 items. Filter, aggregate or page in Lua.]`);
+  expect(note).toBe(
+    `[Cut to fit: left out ${500 - kept.length} of 500 items. Filter, aggregate or page in Lua.]`,
+  );
   expect(value).toHaveLength(500);
 });
 
@@ -31,7 +37,9 @@ it('keeps the small fields beside a large one', async () => {
 });
 
 it('cuts the output and never the error', async () => {
-  const { text } = await server.evaluate('for i = 1, 1000 do print("line " .. i) end error("the real cause")');
+  const { text } = await server.evaluate(
+    'for i = 1, 1000 do print("line " .. i) end error("the real cause")',
+  );
   expect(text.length).toBeLessThanOrEqual(1000);
   expect(text).toMatch(/^line 1\n.*line \d+\n\[\d+ more characters left out.*Error: line 1: the real cause/s);
 });
@@ -56,7 +64,9 @@ const text = fc.string({ unit: 'grapheme', size: 'large' });
 const values = fc.oneof(
   fc.jsonValue({ depthSize: 'large', stringUnit: 'grapheme' }),
   fc.array(fc.jsonValue(), { size: 'large' }),
-  fc.dictionary(fc.string(), fc.oneof(text, fc.double({ noNaN: true, noDefaultInfinity: true })), { size: 'large' }),
+  fc.dictionary(fc.string(), fc.oneof(text, fc.double({ noNaN: true, noDefaultInfinity: true })), {
+    size: 'large',
+  }),
   text,
 );
 
@@ -73,7 +83,13 @@ it('fits any value into any room as valid JSON, and reports exactly when it has 
 });
 
 it('keeps any reply within the limit, with its error whole', () => {
-  const call = fc.record({ name: fc.constantFrom('save', 'wipe'), effect: fc.constant('write' as const), args: fc.string(), outcome: fc.constantFrom('completed' as const, 'unknown' as const), durationMs: fc.constant(0) });
+  const call = fc.record({
+    name: fc.constantFrom('save', 'wipe'),
+    effect: fc.constant('write' as const),
+    args: fc.string(),
+    outcome: fc.constantFrom('completed' as const, 'unknown' as const),
+    durationMs: fc.constant(0),
+  });
   fc.assert(
     fc.property(
       fc.array(text),

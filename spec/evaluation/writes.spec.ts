@@ -26,10 +26,16 @@ describe('the writes of a failed script', () => {
   });
 
   it('are unknown after an unexpected exception, and absent after a deliberate failure', async () => {
-    const probe = new Probe((_context, value) => Promise.reject(value === 'own' ? new LuaError('no') : new Error('reset')));
-    const { text, calls } = await serve({ services: [probe] }).evaluate('pcall(save, "own") pcall(save, 1, 2) save("lost")');
+    const probe = new Probe((_context, value) =>
+      Promise.reject(value === 'own' ? new LuaError('no') : new Error('reset')),
+    );
+    const { text, calls } = await serve({ services: [probe] }).evaluate(
+      'pcall(save, "own") pcall(save, 1, 2) save("lost")',
+    );
     expect(calls.map((call) => call.outcome)).toEqual(['failed', 'refused', 'unknown']);
-    expect(text).toBe('Error: line 1: save: reset\nThese writes may or may not have happened. Check before you repeat them:\n  save("lost")');
+    expect(text).toBe(
+      'Error: line 1: save: reset\nThese writes may or may not have happened. Check before you repeat them:\n  save("lost")',
+    );
   });
 
   it('still say where to go on from when there are too many to list', async () => {
@@ -41,8 +47,14 @@ describe('the writes of a failed script', () => {
 
   it('never happen when a later line calls a function that does not exist', async () => {
     const shop = new Shop();
-    const { error } = await serve({ services: [shop] }).evaluate('create_order({customer = "A", lines = {}})\ncreat_order({})');
-    expect(error).toMatchObject({ kind: 'unknown-function', line: 2, message: expect.stringContaining('Did you mean create_order') });
+    const { error } = await serve({ services: [shop] }).evaluate(
+      'create_order({customer = "A", lines = {}})\ncreat_order({})',
+    );
+    expect(error).toMatchObject({
+      kind: 'unknown-function',
+      line: 2,
+      message: expect.stringContaining('Did you mean create_order'),
+    });
     expect(shop.orders).toEqual([]);
   });
 });
@@ -50,12 +62,18 @@ describe('the writes of a failed script', () => {
 describe('a destructive call', () => {
   const wiping = (options: object) => {
     const wiped: unknown[] = [];
-    return { wiped, server: serve({ services: [new Probe((_context, value) => void wiped.push(value))], ...options }) };
+    return {
+      wiped,
+      server: serve({ services: [new Probe((_context, value) => void wiped.push(value))], ...options }),
+    };
   };
 
   it('is refused with the reason when nobody can be asked', async () => {
     const { server, wiped } = wiping({});
-    expect((await server.evaluate('wipe(1)')).error).toMatchObject({ kind: 'denied', message: expect.stringContaining('nobody can be asked') });
+    expect((await server.evaluate('wipe(1)')).error).toMatchObject({
+      kind: 'denied',
+      message: expect.stringContaining('nobody can be asked'),
+    });
     expect(wiped).toEqual([]);
   });
 
@@ -64,7 +82,9 @@ describe('a destructive call', () => {
     const { server, wiped } = wiping({ approve });
     await server.evaluate('save(0) for i = 1, 3 do pcall(wipe, i) end', { auth: { subject: 'a' } });
     expect(wiped).toEqual([0, 1, 3]);
-    expect(approve.mock.calls[0]).toMatchObject([{ name: 'wipe', effect: 'destructive', args: [1], auth: { subject: 'a' } }]);
+    expect(approve.mock.calls[0]).toMatchObject([
+      { name: 'wipe', effect: 'destructive', args: [1], auth: { subject: 'a' } },
+    ]);
   });
 
   it('can be approved for the rest of one script, parallel calls included', async () => {
@@ -94,7 +114,9 @@ describe('a destructive call', () => {
     const controller = new AbortController();
     const approval = sleep(50, true);
     const { server, wiped } = wiping({ approve: () => (controller.abort(), approval) });
-    expect((await server.evaluate('wipe(1)', { signal: controller.signal })).calls).toMatchObject([{ outcome: 'refused' }]);
+    expect((await server.evaluate('wipe(1)', { signal: controller.signal })).calls).toMatchObject([
+      { outcome: 'refused' },
+    ]);
     await approval.then(() => sleep(10));
     expect(wiped).toEqual([]);
   });
@@ -103,11 +125,17 @@ describe('a destructive call', () => {
 describe('a read-only server', () => {
   it('hides and refuses all but reads', async () => {
     const server = serve({ services: [new Probe()], readOnly: true, approve: () => true });
-    const shown = [await toolText(server, 'list'), await toolText(server, 'search', { query: 'something' })].join();
+    const shown = [
+      await toolText(server, 'list'),
+      await toolText(server, 'search', { query: 'something' }),
+    ].join();
     expect(shown).toContain('look(');
     expect(shown).not.toMatch(/save|wipe/);
     expect((await server.evaluate('save(1)')).text).toContain('read-only');
-    expect((await server.evaluate('return {look ~= nil, _G["sa" .. "ve"] ~= nil}')).value).toEqual([true, false]);
+    expect((await server.evaluate('return {look ~= nil, _G["sa" .. "ve"] ~= nil}')).value).toEqual([
+      true,
+      false,
+    ]);
   });
 
   it.each([

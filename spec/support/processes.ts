@@ -12,7 +12,12 @@ export const tsNode = (file: string) => [require.resolve('ts-node/dist/bin.js'),
 
 /** Starts a server from `/` with an empty environment, as some clients do. */
 export function start(file: string, args: string[] = [], options: SpawnOptions = {}) {
-  const child = spawn(process.execPath, [...tsNode(file), ...args], { cwd: '/', env: {}, ...options, stdio: 'pipe' });
+  const child = spawn(process.execPath, [...tsNode(file), ...args], {
+    cwd: '/',
+    env: {},
+    ...options,
+    stdio: 'pipe',
+  });
   const seen = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (seen.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (seen.stderr += text));
@@ -32,7 +37,9 @@ export async function connect(
   { args = [] as string[], env = {}, client = new Client({ name: 'spec', version: '1.0.0' }) } = {},
 ) {
   const command = process.execPath;
-  await client.connect(new StdioClientTransport({ command, args: [...tsNode(file), ...args], env, stderr: 'ignore' }));
+  await client.connect(
+    new StdioClientTransport({ command, args: [...tsNode(file), ...args], env, stderr: 'ignore' }),
+  );
   return client;
 }
 

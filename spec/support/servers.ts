@@ -7,7 +7,10 @@ export function useServers() {
   afterEach(() => Promise.all(servers.splice(0).map((server) => server.close())));
   return (options: Partial<LuaServerOptions> = {}) => {
     const logged: { message: string; cause: unknown }[] = [];
-    const server = shopServer({ logger: { error: (message, cause) => logged.push({ message, cause }) }, ...options });
+    const server = shopServer({
+      logger: { error: (message, cause) => logged.push({ message, cause }) },
+      ...options,
+    });
     servers.push(server);
     return Object.assign(server, { logged });
   };

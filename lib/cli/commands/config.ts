@@ -23,7 +23,9 @@ export const config: Command = {
       const advice = near ? `Did you mean ${near}?` : `Use one of ${[...CLIENTS.keys()].join(', ')}.`;
       throw new UsageError(`There is no client "${typed}". ${advice}`);
     }
-    const passedOn = Object.entries(flags).map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`));
+    const passedOn = Object.entries(flags).map(([name, value]) =>
+      value === true ? `--${name}` : `--${name}=${value}`,
+    );
     const entry = {
       ...(client.typed && { type: 'stdio' }),
       command: process.execPath,

@@ -26,25 +26,29 @@ export const evalCommand: Command = {
       onProgress: terminal.onProgress,
     });
     terminal.clearProgress();
-    const images = result.images.map(({ mimeType, data }) => `[${mimeType}, ${Buffer.byteLength(data, 'base64')} bytes]\n`);
+    const images = result.images.map(
+      ({ mimeType, data }) => `[${mimeType}, ${Buffer.byteLength(data, 'base64')} bytes]\n`,
+    );
     write(endLine(result.text) + images.join(''));
     return result.ok ? 0 : 1;
   },
 };
 
 async function readScript({ words: [word], runtime, stop }: Invocation): Promise<string> {
-  if (word === undefined && process.stdin.isTTY) throw new UsageError('eval needs a script, a .lua file, or - for stdin.');
+  if (word === undefined && process.stdin.isTTY)
+    throw new UsageError('eval needs a script, a .lua file, or - for stdin.');
   const fromStdin = word === undefined || word === '-';
   // "return x.lua" is a script; a path has no such spaces unless it leads to a file.
   const isPath = !fromStdin && /\.lua$/i.test(word) && (!/\s/.test(word) || existsSync(word));
   if (!fromStdin && !isPath) return word;
 
   const source = isPath ? word : 'stdin';
-  const bytes = await readUpTo(addAbortSignal(stop, isPath ? createReadStream(word) : process.stdin), runtime.limits.codeBytes).catch(
-    (error: unknown) => {
-      throw new UsageError(`Cannot read ${source}: ${(error as Error).message}`);
-    },
-  );
+  const bytes = await readUpTo(
+    addAbortSignal(stop, isPath ? createReadStream(word) : process.stdin),
+    runtime.limits.codeBytes,
+  ).catch((error: unknown) => {
+    throw new UsageError(`Cannot read ${source}: ${(error as Error).message}`);
+  });
   // The evaluation refuses it for its size, wherever the last character was cut.
   if (bytes.length > runtime.limits.codeBytes) return bytes.toString();
   if (!isUtf8(bytes)) throw new UsageError(`${source} is not UTF-8 text. Save it as UTF-8.`);

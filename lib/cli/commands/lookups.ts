@@ -56,5 +56,6 @@ export const apiDocs: Command = {
   summary: 'Show the luadoc of functions.',
   mostWords: Infinity,
   flags: CALLER,
-  run: (invocation) => show(invocation, 'docs', { name: phrase(invocation, "api-docs needs a function's name.") }),
+  run: (invocation) =>
+    show(invocation, 'docs', { name: phrase(invocation, "api-docs needs a function's name.") }),
 };

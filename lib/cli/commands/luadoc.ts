@@ -8,7 +8,11 @@ export const luadoc: Command = {
   mostWords: 0,
   flags: {
     ...READ_ONLY,
-    out: { type: 'string', value: 'DIR', help: 'Write definition files and a Markdown reference there instead.' },
+    out: {
+      type: 'string',
+      value: 'DIR',
+      help: 'Write definition files and a Markdown reference there instead.',
+    },
   },
   async run({ runtime, flags: { out }, write }) {
     await runtime.start();

@@ -15,7 +15,10 @@ export const stdio: Command = {
     await Promise.race([started, once(stop, 'abort')]);
     if (stop.aborted) return 0;
     if (process.stdin.isTTY) {
-      console.error('%s is waiting for an MCP client on stdio. Run with --help for other commands.', runtime.options.name);
+      console.error(
+        '%s is waiting for an MCP client on stdio. Run with --help for other commands.',
+        runtime.options.name,
+      );
     }
     await serveStdio(runtime, { auth, ask }, write, stop);
     return 0;

@@ -4,7 +4,8 @@ const KEYS = 'Loop over keys and values with: for key, value in pairs(t) do ... 
 const APPEND = 'Append with table.insert(list, value).';
 const SPLIT = 'Split with: for part in text:gmatch("[^,]+") do ... end';
 const FIND = 'Find text with s:find(part, 1, true); search a list with a loop.';
-const NO_ACCESS = 'The sandbox has no files, network, environment or processes: use the API, and print for output.';
+const NO_ACCESS =
+  'The sandbox has no files, network, environment or processes: use the API, and print for output.';
 
 const ADVICE: readonly (readonly [names: string, advice: string])[] = [
   ['search', 'Inside a script the search tool is api_search("words").'],
@@ -12,7 +13,10 @@ const ADVICE: readonly (readonly [names: string, advice: string])[] = [
   ['list', 'Inside a script the list tool is api_list().'],
   ['help', 'Inside a script the help tool is api_help().'],
   ['evaluate eval loadstring', 'Write the code directly in the script, or use load(text).'],
-  ['io debug package dofile loadfile open fetch http socket os.getenv os.execute os.remove os.rename os.tmpname', NO_ACCESS],
+  [
+    'io debug package dofile loadfile open fetch http socket os.getenv os.execute os.remove os.rename os.tmpname',
+    NO_ACCESS,
+  ],
   ['os.exit exit', 'End the script with return.'],
   ['sleep wait setTimeout task os.sleep', 'A script cannot sleep: API calls wait for their own results.'],
   ['console log puts println printf pprint dump inspect warn', 'Use print, which also shows tables.'],

@@ -11,17 +11,41 @@ const HINTS: readonly (readonly [message: RegExp, code: RegExp, advice: string])
   [/\bnil\b/, /\b(?:True|False)\b/, 'Write true and false in lower case.'],
   [/arithmetic on a string/, /\+/, 'Join strings with .., as in: "a" .. b'],
   [/arithmetic on a string/, /%/, 'Format text with string.format("%d items", count).'],
-  [/attempt to call a table/, /\bfor\b.*\bin\b/, 'Loop over a list with ipairs(list), or over keys with pairs(t).'],
-  [/attempt to index a number/, /\w\.\w/, 'In a loop, the first variable is the index: for _, item in ipairs(list) do'],
+  [
+    /attempt to call a table/,
+    /\bfor\b.*\bin\b/,
+    'Loop over a list with ipairs(list), or over keys with pairs(t).',
+  ],
+  [
+    /attempt to index a number/,
+    /\w\.\w/,
+    'In a loop, the first variable is the index: for _, item in ipairs(list) do',
+  ],
   [/concatenate a table/, /./, 'Turn a table into text with json.encode(t) or table.concat(list, ", ").'],
-  [/concatenate a (?:nil|boolean)/, /./, 'Wrap a value that may not be text in tostring(), or give a default: (x or "")'],
+  [
+    /concatenate a (?:nil|boolean)/,
+    /./,
+    'Wrap a value that may not be text in tostring(), or give a default: (x or "")',
+  ],
   [/'format' \(number has no integer/, /./, '%d takes whole numbers. Use %.0f, %.2f or math.floor(x).'],
   [/compare (?:number with string|string with number)/, /./, 'Convert the string with tonumber(x) first.'],
-  [/compare two table values/, /\bsort\b/, 'Give a comparator: table.sort(list, function(a, b) return a.x < b.x end)'],
+  [
+    /compare two table values/,
+    /\bsort\b/,
+    'Give a comparator: table.sort(list, function(a, b) return a.x < b.x end)',
+  ],
   [/invalid order function/, /./, 'A comparator must use < or >, never <= or >=.'],
   [/stack overflow/, /./, 'The recursion is too deep: give it an end, or use a loop.'],
-  [/\(string expected, got (?:no value|nil)\)/, /\w\.(?:upper|lower|len|match|gsub)\(/, 'Call a string method with a colon: s:upper()'],
-  [/nil value \(field '/, /./, 'A field that is null or absent is nil: test it first, or check its name with print(t).'],
+  [
+    /\(string expected, got (?:no value|nil)\)/,
+    /\w\.(?:upper|lower|len|match|gsub)\(/,
+    'Call a string method with a colon: s:upper()',
+  ],
+  [
+    /nil value \(field '/,
+    /./,
+    'A field that is null or absent is nil: test it first, or check its name with print(t).',
+  ],
 ];
 
 /** Advice on a Lua error that a script from another language's habits, or a slip, would cause. */
@@ -36,7 +60,9 @@ export function runtimeHint(message: string, line: SourceLine, catalog: Catalog)
 function missingNameHint(message: string, line: SourceLine, catalog: Catalog): string | undefined {
   const [, action, role, name] = /attempt to (\w+).* a nil value \((\w+) '(\w{1,100})'\)/.exec(message) ?? [];
   if (name === undefined || (role !== 'global' && action !== 'call')) return undefined;
-  const written = new RegExp(role === 'global' ? `\\b${name}(?:\\.\\w+)?` : `\\w+[.:]${name}\\b`).exec(line.code);
+  const written = new RegExp(role === 'global' ? `\\b${name}(?:\\.\\w+)?` : `\\w+[.:]${name}\\b`).exec(
+    line.code,
+  );
   const full = written?.[0].replace(':', '.') ?? name;
   const ownsNamespace = catalog.services.some(({ namespace }) => full.startsWith(`${namespace}.`));
   const advice = ownsNamespace ? undefined : (foreignNameAdvice(full) ?? foreignNameAdvice(name));

@@ -63,7 +63,9 @@ export function unknownFunctionError(
 function suggestions(catalog: Catalog, written: string, known: readonly string[]): string[] {
   const name = written.replace(':', '.');
   const table = name.slice(0, name.indexOf('.') + 1);
-  const siblings = known.map((other) => (other.includes('.') || known.includes('print') ? other : table + other));
+  const siblings = known.map((other) =>
+    other.includes('.') || known.includes('print') ? other : table + other,
+  );
   const inNamespace = table !== '' && catalog.services.some(({ namespace }) => `${namespace}.` === table);
   const foreign = inNamespace ? undefined : foreignNameAdvice(name);
   // Beside advice on a foreign name, only an API function of that very name is worth a mention.
@@ -72,7 +74,10 @@ function suggestions(catalog: Catalog, written: string, known: readonly string[]
   );
   if (similar.length === 0) return [foreign ?? 'Find the right one with search, or see them all with list.'];
   const best = catalog.functions.get(similar[0] ?? '');
-  return [[`Did you mean ${similar.join(' or ')}?`, foreign ?? []].flat().join(' '), ...(best ? [usage(best)] : [])];
+  return [
+    [`Did you mean ${similar.join(' or ')}?`, foreign ?? []].flat().join(' '),
+    ...(best ? [usage(best)] : []),
+  ];
 }
 
 /** The signature, and the fields of the tables nested in its arguments. */

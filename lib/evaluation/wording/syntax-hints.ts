@@ -17,14 +17,19 @@ const HABITS: readonly Habit[] = [
   [/```|~~~/, 'Send the Lua alone, with no text around it. If it has a code fence, close the fence.'],
   [/[“”‘’]/, 'Use straight quotes: "text".'],
   [/[\u00a0\u2000-\u200d\u202f\u3000\ufeff]/, 'This line has a special space character. Use plain spaces.'],
-  [/(?:^|[;{,]|\b(?:do|then|end))\s*\/\/|\s\/\/\s+[A-Za-z]+\s+[A-Za-z]|\/\*/, 'A comment starts with --, as in: -- note'],
+  [
+    /(?:^|[;{,]|\b(?:do|then|end))\s*\/\/|\s\/\/\s+[A-Za-z]+\s+[A-Za-z]|\/\*/,
+    'A comment starts with --, as in: -- note',
+  ],
   [/^\s*#|\s#\s+[A-Za-z]/, 'A comment starts with --, as in: -- note (# is the length operator).'],
   [/!==?|<>/, 'Not equal is ~=, as in: if a ~= b then'],
   [/===/, 'Equal is ==.'],
   [/&&|\|\|/, 'Write "and" for && and "or" for ||.'],
   [/!\s*[\w(]/, 'Write "not x" for !x.'],
   [
-    new RegExp(String.raw`(${PLACE})\s*(\.\.|//|[-+*/%^])=(?!=)(.+?)(?=\s+(?:end|else|elseif|until)\b|;|\s*$)`),
+    new RegExp(
+      String.raw`(${PLACE})\s*(\.\.|//|[-+*/%^])=(?!=)(.+?)(?=\s+(?:end|else|elseif|until)\b|;|\s*$)`,
+    ),
     compoundAssignment,
   ],
   [new RegExp(String.raw`(${PLACE})\+\+`), (place) => `Lua has no ++. Write ${place} = ${place} + 1`],
@@ -39,12 +44,18 @@ const HABITS: readonly Habit[] = [
   [/\belif\b|\belsif\b/, 'Write elseif.'],
   [/^\W*(?:try|catch|except|finally)\b/, 'Catch an error with: local ok, result = pcall(function() ... end)'],
   [/\b(?:throw|raise)\s+\w/, 'Raise an error with: error("message")'],
-  [/^\s*(?:import\s|from\s+\S+\s+import\b)/, 'There is nothing to import: the API and json are already there.'],
+  [
+    /^\s*(?:import\s|from\s+\S+\s+import\b)/,
+    'There is nothing to import: the API and json are already there.',
+  ],
   [
     /\bfor\s*\(|\bfor\b.*\b(?:of|range)\b|\.forEach\b/,
     'Loop with: for i = 1, n do ... end, or: for _, item in ipairs(list) do ... end',
   ],
-  [/[[{].*\S\s+for\s+\w.*\bin\b.*[\]}]/, 'Lua has no comprehensions. Fill a table in a loop: out[#out + 1] = value'],
+  [
+    /[[{].*\S\s+for\s+\w.*\bin\b.*[\]}]/,
+    'Lua has no comprehensions. Fill a table in a loop: out[#out + 1] = value',
+  ],
   [
     new RegExp(String.raw`[{,]\s*(${KEYWORD})\s*=(?!=)|^\s*(${KEYWORD})\s*=(?!=)|(?<!\.)\.(${KEYWORD})\b`),
     (...groups) => {
@@ -56,7 +67,10 @@ const HABITS: readonly Habit[] = [
     /(?:[{,]|^)\s*["'](\s*)["']\s*(?::(?!\w+\()|=(?!=))|[{,]\s*(\w+)\s*:(?!\w+\s*[("'{])|^\s*(?!else\b|try\b)(\w+):\s+\S/,
     (...groups) => `A table's field is written with =, as in: { ${luaKey(groups.join(''))} = value }`,
   ],
-  [/\blocal\s+\w+\s*:|\bfunction\b[^)]*\w\s*:\s+\w|^\s*type\s+\w+\s*=/, 'Lua has no type annotations: leave them out.'],
+  [
+    /\blocal\s+\w+\s*:|\bfunction\b[^)]*\w\s*:\s+\w|^\s*type\s+\w+\s*=/,
+    'Lua has no type annotations: leave them out.',
+  ],
   [
     /\b(?:if|while|for|else)\b(?:(?!\b(?:then|do)\b).)*(?::\s*$|:\s+\w)|\b(?:if|while|function)\b[^{]*\)\s*\{|\belse\s*\{/,
     'Blocks are written: if c then ... else ... end, for ... do ... end, function f() ... end',
@@ -65,13 +79,25 @@ const HABITS: readonly Habit[] = [
   [/`|\bf["']/, 'Build text with .. or string.format("%s has %d", name, count).'],
   [/\?\./, 'Lua has no ?. operator. Write: a and a.b'],
   [/\?\?/, 'Lua has no ?? operator. Write: a or default (which also replaces false)'],
-  [/\?.*:|(?:=|\breturn)\s+if\b|\S\s+if\b(?!.*\bthen\b).*\belse\b/, 'Choose a value with an if statement, or with: condition and a or b'],
+  [
+    /\?.*:|(?:=|\breturn)\s+if\b|\S\s+if\b(?!.*\bthen\b).*\belse\b/,
+    'Choose a value with an if statement, or with: condition and a or b',
+  ],
   [/\*\*/, 'The power operator is ^.'],
   [/\b(?:if|while|elseif|until)\b(?:(?!\b(?:then|do)\b)[^{=<>~])*=(?!=)/, 'Compare with ==.'],
-  [/\b(?:if|while)\b(?:(?!\b(?:then|do|for)\b).)*\b(?:in|is)\b/, 'Lua has no "in" or "is" test. Write t[key] ~= nil, x == nil, or loop over the list.'],
-  [/\w\(\s*(\w+)\s*[=:](?!=|\w+\()/, (name) => `Lua has no named arguments. Pass a table, as in: f({ ${name} = value })`],
+  [
+    /\b(?:if|while)\b(?:(?!\b(?:then|do|for)\b).)*\b(?:in|is)\b/,
+    'Lua has no "in" or "is" test. Write t[key] ~= nil, x == nil, or loop over the list.',
+  ],
+  [
+    /\w\(\s*(\w+)\s*[=:](?!=|\w+\()/,
+    (name) => `Lua has no named arguments. Pass a table, as in: f({ ${name} = value })`,
+  ],
   [/\.\.\.\w/, 'Lua has no spread. Use table.unpack(list), or copy in a loop.'],
-  [/["']\s*[:.]\s*[a-z]+\s*\(/, 'To call a method on a string literal, put it in parentheses: ("text"):upper()'],
+  [
+    /["']\s*[:.]\s*[a-z]+\s*\(/,
+    'To call a method on a string literal, put it in parentheses: ("text"):upper()',
+  ],
   [/\b\d+_\d/, 'Write numbers without underscores.'],
   [/\[\s*-?\w*\s*:\s*-?\w*\s*\]/, 'Lua has no slices. Use s:sub(i, j), or table.move(list, i, j, 1, {}).'],
   [/\bnew\s+[A-Z]/, 'Lua has no new. Use a table, or os.time and os.date for dates.'],
@@ -107,6 +133,7 @@ export function syntaxMessageHint(message: string, lines: readonly SourceLine[])
   if (/^'?(?:<eof>|end)'? expected/.test(message) && /^\s*return\b/.test(lines.at(-2)?.code ?? '')) {
     return 'return must be the last statement of its block.';
   }
-  if (/^syntax error near '?<eof>/.test(message)) return 'To see the value of an expression, put return before it.';
+  if (/^syntax error near '?<eof>/.test(message))
+    return 'To see the value of an expression, put return before it.';
   return undefined;
 }

@@ -24,7 +24,9 @@ export function writesText(calls: readonly CallRecord[], chars: number): string 
       ...(unknown.length > 0 ? [UNKNOWN, ...lines(unknown)] : []),
     ].join('\n');
   const accounts = [
-    ...DETAIL_CHARS.map((detail) => (group: readonly CallRecord[]) => group.map((call) => line(call, detail))),
+    ...DETAIL_CHARS.map(
+      (detail) => (group: readonly CallRecord[]) => group.map((call) => line(call, detail)),
+    ),
     (group: readonly CallRecord[]) => runs(group),
   ];
   for (const account of chars > 0 ? accounts : []) {

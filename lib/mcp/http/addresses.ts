@@ -6,7 +6,10 @@ LOOPBACK.addAddress('::1', 'ipv6');
 
 /** A host or address with no brackets, IPv4 mapping, final dot or upper case. */
 export function plainHost(host: string): string {
-  return host.toLowerCase().replace(/^\[|\]$|\.$/g, '').replace(/^::ffff:(?=\d+\.)/, '');
+  return host
+    .toLowerCase()
+    .replace(/^\[|\]$|\.$/g, '')
+    .replace(/^::ffff:(?=\d+\.)/, '');
 }
 
 export function isLoopback(host: string): boolean {

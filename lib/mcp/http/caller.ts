@@ -14,18 +14,25 @@ export async function callerOf(
   const { authenticate } = runtime.options;
   if (authenticate === undefined) {
     // A mounted handler does not choose the address, so each request is judged by where it arrived.
-    if (options.allowUnauthenticated || isLoopback(request.socket.localAddress ?? 'localhost')) return undefined;
-    throw new Refusal(403, 'This server has no authenticate option, so it serves only loopback unless http.allowUnauthenticated is set.');
+    if (options.allowUnauthenticated || isLoopback(request.socket.localAddress ?? 'localhost'))
+      return undefined;
+    throw new Refusal(
+      403,
+      'This server has no authenticate option, so it serves only loopback unless http.allowUnauthenticated is set.',
+    );
   }
 
   const token = /^Bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
-  if (token === undefined) throw unauthorized('Send a bearer token in the Authorization header.', [], options);
+  if (token === undefined)
+    throw unauthorized('Send a bearer token in the Authorization header.', [], options);
   let auth: Auth | undefined;
   try {
     auth = await authenticate(token);
   } catch (error) {
     // The exception itself may hold the token or its claims.
-    runtime.logger.error(`authenticate refused a token: ${error instanceof Error ? error.message : 'it threw'}`);
+    runtime.logger.error(
+      `authenticate refused a token: ${error instanceof Error ? error.message : 'it threw'}`,
+    );
   }
   if (!auth) throw unauthorized('The token is not valid.', ['error="invalid_token"'], options);
   if (typeof auth.subject !== 'string' || auth.subject === '') {

@@ -21,7 +21,11 @@ export class HttpConnection {
         this.transport.closeSSEStream(message.params?.requestId as string);
       }
     };
-    const server = protocolServer(runtime, { auth, ask, authOf: (extra) => extra.authInfo?.extra as Auth | undefined });
+    const server = protocolServer(runtime, {
+      auth,
+      ask,
+      authOf: (extra) => extra.authInfo?.extra as Auth | undefined,
+    });
     this.connected = server.connect(this.transport);
   }
 
@@ -36,7 +40,11 @@ export class HttpConnection {
     const shared = request as IncomingMessage & { auth?: never; body?: unknown };
     const own = { auth: shared.auth };
     Object.assign(shared, { auth: auth && { token: '', clientId: auth.subject, scopes: [], extra: auth } });
-    const handled = this.transport.handleRequest(shared, response, request.readableEnded ? shared.body : undefined);
+    const handled = this.transport.handleRequest(
+      shared,
+      response,
+      request.readableEnded ? shared.body : undefined,
+    );
     Object.assign(shared, own);
     await handled;
   }

@@ -28,7 +28,8 @@ export function httpHandler(runtime: Runtime, options: HttpOptions, ask?: Asker)
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     // A load balancer's probe has no token and any Host, and the answer reveals nothing.
-    if (pathOf(request).endsWith('/health')) return start().then(() => sendJson(response, 200, { status: 'ok' }));
+    if (pathOf(request).endsWith('/health'))
+      return start().then(() => sendJson(response, 200, { status: 'ok' }));
 
     checkSource(request, response, options);
     if (request.method === 'OPTIONS') return void response.writeHead(204).end();
@@ -51,7 +52,8 @@ export function httpHandler(runtime: Runtime, options: HttpOptions, ask?: Asker)
     serve(request, response).catch((error: unknown) => {
       if (!(error instanceof Refusal)) runtime.logger.error('An HTTP request failed', error);
       if (response.headersSent) response.destroy();
-      else (error instanceof Refusal ? error : new Refusal(500, 'An internal error occurred.')).send(response);
+      else
+        (error instanceof Refusal ? error : new Refusal(500, 'An internal error occurred.')).send(response);
     });
   };
 }

@@ -33,7 +33,9 @@ export class HttpServer {
   /** Resolves to the URL that clients use. */
   async listen(port: number, host: string): Promise<string> {
     await once(this.server.listen(port, host), 'listening');
-    this.server.on('error', (error) => this.runtime.logger.error('A connection could not be accepted', error));
+    this.server.on('error', (error) =>
+      this.runtime.logger.error('A connection could not be accepted', error),
+    );
     const { address, family, port: bound } = this.server.address() as AddressInfo;
     return `http://${family === 'IPv6' ? `[${address}]` : address}:${bound}/mcp`;
   }
@@ -55,7 +57,7 @@ export class HttpServer {
    */
   private async emptyBacklog(): Promise<void> {
     const start = performance.now();
-    for (let seen = -1; seen !== this.accepted && performance.now() - start < BACKLOG_MS; ) {
+    for (let seen = -1; seen !== this.accepted && performance.now() - start < BACKLOG_MS;) {
       seen = this.accepted;
       await nextTurn();
       await nextTurn();

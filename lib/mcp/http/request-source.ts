@@ -13,15 +13,23 @@ export function checkSource(request: IncomingMessage, response: ServerResponse, 
   const host = hostOf(request.headers.host ?? '');
   const allowed = [...(options.allowedHosts ?? []), request.socket.localAddress ?? []].flat().map(plainHost);
   if (!isLoopback(host) && !allowed.includes(host)) {
-    throw new Refusal(403, `The Host "${request.headers.host ?? ''}" is not allowed. Add its name to http.allowedHosts.`);
+    throw new Refusal(
+      403,
+      `The Host "${request.headers.host ?? ''}" is not allowed. Add its name to http.allowedHosts.`,
+    );
   }
 
   const { origin } = request.headers;
   if (origin === undefined) return;
-  if (options.allowedOrigins?.some((listed) => listed.toLowerCase().replace(/\/$/, '') === origin.toLowerCase())) {
+  if (
+    options.allowedOrigins?.some((listed) => listed.toLowerCase().replace(/\/$/, '') === origin.toLowerCase())
+  ) {
     response.setHeader('Access-Control-Allow-Origin', origin);
     response.setHeader('Access-Control-Allow-Methods', 'POST, GET, DELETE');
-    response.setHeader('Access-Control-Allow-Headers', 'Authorization, Content-Type, Mcp-Protocol-Version, Mcp-Session-Id');
+    response.setHeader(
+      'Access-Control-Allow-Headers',
+      'Authorization, Content-Type, Mcp-Protocol-Version, Mcp-Session-Id',
+    );
     response.setHeader('Access-Control-Expose-Headers', 'Mcp-Session-Id, WWW-Authenticate');
     response.appendHeader('Vary', 'Origin');
   } else if (!isLoopback(host) || !isLoopback(hostOf(origin.replace(/^https?:\/\//, '')))) {

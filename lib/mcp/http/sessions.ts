@@ -52,15 +52,26 @@ export class Sessions {
     const id = randomUUID();
     const expiry = setTimeout(() => session.requests === 0 && this.end(session), sessionIdleMs).unref();
     const connection = this.connect(auth, id);
-    const session: Session = { id, subject: auth?.subject, connection, expiry, requests: 0, usedAt: performance.now() };
+    const session: Session = {
+      id,
+      subject: auth?.subject,
+      connection,
+      expiry,
+      requests: 0,
+      usedAt: performance.now(),
+    };
     this.open.set(id, session);
     return session;
   }
 
   private evict(maxSessions: number): void {
-    const [oldest] = [...this.open.values()].filter((session) => session.requests === 0).sort((a, b) => a.usedAt - b.usedAt);
+    const [oldest] = [...this.open.values()]
+      .filter((session) => session.requests === 0)
+      .sort((a, b) => a.usedAt - b.usedAt);
     if (oldest === undefined || performance.now() - oldest.usedAt < EVICTABLE_MS) {
-      throw new Refusal(503, `The server is busy: it has ${maxSessions} sessions (http.maxSessions).`, { 'Retry-After': '60' });
+      throw new Refusal(503, `The server is busy: it has ${maxSessions} sessions (http.maxSessions).`, {
+        'Retry-After': '60',
+      });
     }
     this.end(oldest);
   }

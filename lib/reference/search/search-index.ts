@@ -139,11 +139,7 @@ function weightedTexts(fn: CatalogFunction): [text: string, weight: number][] {
   const results = reachableTypes(fn.returns ? [fn.returns] : []).flatMap((type) =>
     type.kind === 'object' ? type.shape.fields : [],
   );
-  return [
-    ...own,
-    [parameterText(fn.parameters), WEIGHT.parameters],
-    [fieldsText(results), WEIGHT.result],
-  ];
+  return [...own, [parameterText(fn.parameters), WEIGHT.parameters], [fieldsText(results), WEIGHT.result]];
 }
 
 function parameterText(parameters: readonly Field[]): string {

@@ -23,6 +23,7 @@ export function searchText(hits: readonly Hit[], catalog: Catalog): string {
 
 function nothingFound(catalog: Catalog): string {
   const namespaces = [...new Set([...catalog.functions.values()].flatMap((fn) => fn.namespace ?? []))];
-  const where = namespaces.length > 0 ? ` Namespaces: ${namespaces.slice(0, MOST_NAMESPACES).join(', ')}.` : '';
+  const where =
+    namespaces.length > 0 ? ` Namespaces: ${namespaces.slice(0, MOST_NAMESPACES).join(', ')}.` : '';
   return `No function matches. Try other words for the action or the thing, or use list to see all ${catalog.functions.size} functions.${where}`;
 }
