@@ -75,10 +75,11 @@ function isValue(value: unknown, depth: number): boolean {
   if (!isFields(value)) return true;
   if (Array.isArray(value)) return depth > 0 && areValues(value, depth - 1);
   if (MARK in value) return isWellFormedMark(value);
+  if (depth === 0) return false;
   for (const key in value) {
     if (!isValue(value[key], depth - 1)) return false;
   }
-  return depth > 0;
+  return true;
 }
 
 function isWellFormedMark(mark: Fields): boolean {

@@ -1,0 +1,23 @@
+import { spawnSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+function list(...selection: string[]) {
+  const { stdout } = spawnSync('ps', [...selection, '-ww', '-o', 'pid=,ppid=,stat=,args='], { encoding: 'utf8' });
+  const rows = stdout.split('\n').map((row) => row.trim().split(/\s+/));
+  return rows.filter(([, , state]) => state && !state.startsWith('Z'));
+}
+
+/** The ids of the live sandboxes of a server process. */
+export function sandboxesOf(server = process.pid) {
+  return list('-A')
+    .filter((row) => Number(row[1]) === server && row.at(-1)!.endsWith('guest/main.js'))
+    .map(([pid]) => Number(pid));
+}
+
+/** A zombie does not count: in a container, nothing may ever reap an orphan. */
+export const isAlive = (pid: number) => list('-p', String(pid)).length > 0;
+
+/** Waits for a condition. The spec's own timeout is the only deadline. */
+export async function until(condition: () => unknown) {
+  while (!condition()) await sleep(20);
+}

@@ -1,0 +1,2 @@
+// Ends the sandbox while it is starting.
+process.exit(3);
