@@ -12,6 +12,8 @@ export class PendingRun implements Run {
   stopped = false;
   /** How many sandboxes have been given the script. All but the last died without reading it. */
   attempts = 0;
+  /** How many sandboxes have died while starting for it. */
+  failedStarts = 0;
   place: RunPlace | undefined;
   private resolve!: (outcome: Outcome) => void;
 

@@ -112,9 +112,12 @@ export class SandboxPool {
     if (this.all.size > 1) this.sweeper ??= setInterval(() => this.sweep(), SURPLUS_IDLE_MS / 2).unref();
   }
 
-  /** Each failed start costs one waiting run, so a lasting fault empties the queue and cannot loop. */
+  /** A run survives one failed start but not two, so a lasting fault empties the queue and cannot loop. */
   private failStart(cause: Outcome): void {
-    if (this.waiting.length > this.starting.size) this.waiting.shift()?.settle(cause);
+    const [run] = this.waiting;
+    if (!run || this.waiting.length <= this.starting.size || ++run.failedStarts < 2) return;
+    this.waiting.shift();
+    run.settle(cause);
   }
 
   private forget(sandbox: Sandbox, cause: Outcome, unstarted: PendingRun | undefined): void {

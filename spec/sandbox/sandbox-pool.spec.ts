@@ -133,7 +133,7 @@ describe('a sandbox killed from outside', () => {
     }
   });
 
-  it('fails no run if it was starting and none was waiting', async () => {
+  it('fails no run if it was still starting', async () => {
     const others = sandboxesOf();
     pool = createPool();
     pool.warm();
