@@ -8,10 +8,13 @@ const os = require('node:os');
 const path = require('node:path');
 
 const root = path.join(__dirname, '../..');
-const PACKAGES = ['fengari', 'luaparse', 'sprintf-js'].filter((name) => name in require('../../package.json').dependencies);
+const PACKAGES = ['fengari', 'luaparse', 'sprintf-js'].filter(
+  (name) => name in require('../../package.json').dependencies,
+);
 
 function copyYith(to) {
-  for (const name of ['dist', 'package.json']) fs.cpSync(path.join(root, name), path.join(to, name), { recursive: true });
+  for (const name of ['dist', 'package.json'])
+    fs.cpSync(path.join(root, name), path.join(to, name), { recursive: true });
 }
 
 function copyPackage(name, modules) {
@@ -57,11 +60,21 @@ async function probe(project, outside) {
   const plain = poolWith([]);
   assert.deepEqual(await run(plain, 'string.format("%d", 6 * 7)'), { kind: 'returned', values: ['42'] });
   assert.equal((await run(plain, 'string.split("a b")')).kind, 'unknown-function');
-  assert.equal((await run(plain, 'for i = 1, 200 do local s = (i .. "x"):rep(3e5):upper() end')).kind, 'returned');
+  assert.equal(
+    (await run(plain, 'for i = 1, 200 do local s = (i .. "x"):rep(3e5):upper() end')).kind,
+    'returned',
+  );
   assert.equal((await run(plain, 'local t = {} for i = 1, 1e9 do t[i] = {i} end')).kind, 'memory');
 
   const denied = 'ERR_ACCESS_DENIED';
-  const walls = { read: denied, write: denied, spawn: denied, worker: denied, generate: 'EvalError', environment: [] };
+  const walls = {
+    read: denied,
+    write: denied,
+    spawn: denied,
+    worker: denied,
+    generate: 'EvalError',
+    environment: [],
+  };
   const outcome = await run(poolWith([path.join(project, 'walls.js')]), `walls([[${outside}]])`);
   assert.deepEqual(outcome, { kind: 'returned', values: [walls] });
 }

@@ -1,6 +1,8 @@
 import { createPool, runIn } from '../sandbox/pool-driver';
 
-const pool = createPool({ prelude: ['function broken(t)\n return t.a.b end function relay() return fail() end'] });
+const pool = createPool({
+  prelude: ['function broken(t)\n return t.a.b end function relay() return fail() end'],
+});
 afterAll(() => pool.close());
 
 describe('a runtime error on line 2', () => {

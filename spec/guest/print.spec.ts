@@ -19,7 +19,10 @@ describe('print', () => {
   });
 
   it.each(['t = { t }', 't = { t, t }', 't[i] = i'])('is bounded for a table made by %s', async (step) => {
-    const { outcome, output, skipped } = await runIn(pool, `local t = {} for i = 1, 1e5 do ${step} end print(t)`);
+    const { outcome, output, skipped } = await runIn(
+      pool,
+      `local t = {} for i = 1, 1e5 do ${step} end print(t)`,
+    );
     expect(outcome.kind).toBe('returned');
     expect(output.length + skipped).toBeLessThan(1000);
   });

@@ -121,7 +121,10 @@ describe('a valid script', () => {
     'text.trim("a") local x = maybe',
     `local x = maybe, 1${' + echo(1) * 0'.repeat(10)}${' + 1'.repeat(50_000)}`,
   ])('is never refused: %#', async (code) => {
-    expect([code.slice(0, 200), (await runIn(pool, code)).outcome.kind]).toEqual([code.slice(0, 200), 'returned']);
+    expect([code.slice(0, 200), (await runIn(pool, code)).outcome.kind]).toEqual([
+      code.slice(0, 200),
+      'returned',
+    ]);
   });
 });
 
@@ -134,6 +137,10 @@ describe('compiling only', () => {
     ['helper()', ['orders.cancel']],
     ['_G.echo()', FUNCTIONS],
   ])('lists what %s may call, and runs none of it', async (code, uses) => {
-    expect(await runIn(pool, code, { compileOnly: true })).toMatchObject({ outcome: { uses }, calls: [], output: '' });
+    expect(await runIn(pool, code, { compileOnly: true })).toMatchObject({
+      outcome: { uses },
+      calls: [],
+      output: '',
+    });
   });
 });

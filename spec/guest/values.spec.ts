@@ -16,7 +16,10 @@ async function given(value: any, code: string) {
 }
 
 describe('a value from the server', () => {
-  const key = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('a', 'b', '1', MARK, '__proto__', 'constructor'));
+  const key = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.constantFrom('a', 'b', '1', MARK, '__proto__', 'constructor'),
+  );
   const { value } = fc.letrec<any>((tie) => ({
     value: fc.oneof(
       { maxDepth: 4 },
@@ -25,7 +28,9 @@ describe('a value from the server', () => {
         fc.maxSafeInteger(),
         fc.double({ noNaN: true, noDefaultInfinity: true }),
         fc.string({ unit: 'binary' }),
-        fc.uint8Array().map((bytes) => ({ [MARK]: 'bytes', base64: Buffer.from([255, ...bytes]).toString('base64') })),
+        fc
+          .uint8Array()
+          .map((bytes) => ({ [MARK]: 'bytes', base64: Buffer.from([255, ...bytes]).toString('base64') })),
       ),
       fc.array(fc.option(tie('value')), { maxLength: 4 }),
       fc.array(fc.tuple(key.map(escapeKey), tie('value')), { maxLength: 4 }).map(Object.fromEntries),
@@ -43,19 +48,32 @@ describe('a value from the server', () => {
 
   it('keeps rows apart whose fields differ, are many, or are changed', async () => {
     const wide = Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`k${index}`, index]));
-    const rows = [{ a: 1, b: 2 }, { a: 3, b: 4 }, { a: 5 }, { b: 6, a: 7 }, wide, ...Object.keys(wide).map((k) => ({ [k]: 1 }))];
-    expect(await given(rows, 'value[1].c = 9 value[1].b = nil return value')).toEqual([[{ a: 1, c: 9 }, ...rows.slice(1)]]);
+    const rows = [
+      { a: 1, b: 2 },
+      { a: 3, b: 4 },
+      { a: 5 },
+      { b: 6, a: 7 },
+      wide,
+      ...Object.keys(wide).map((k) => ({ [k]: 1 })),
+    ];
+    expect(await given(rows, 'value[1].c = 9 value[1].b = nil return value')).toEqual([
+      [{ a: 1, c: 9 }, ...rows.slice(1)],
+    ]);
   });
 
   it('has nil for null, except in a list', async () => {
-    expect(await given({ a: null, l: [null] }, 'return value.a == nil, #value.l, value.l[1] == json.null')).toEqual([true, 1, true]);
+    expect(
+      await given({ a: null, l: [null] }, 'return value.a == nil, #value.l, value.l[1] == json.null'),
+    ).toEqual([true, 1, true]);
     expect(await given(null, 'return value == nil')).toEqual([true]);
     expect(await valuesOf('select("#", nothing())')).toEqual([0]);
   });
 
   it('has integers for whole numbers that are exact, and floats for the rest', async () => {
     const code = 'for i, n in ipairs(value) do value[i] = math.type(n) end return value';
-    expect(await given([3, 2 ** 53 - 1, 2 ** 53, 0.5], code)).toEqual([['integer', 'integer', 'float', 'float']]);
+    expect(await given([3, 2 ** 53 - 1, 2 ** 53, 0.5], code)).toEqual([
+      ['integer', 'integer', 'float', 'float'],
+    ]);
   });
 
   it('has U+FFFD for half a surrogate pair', async () => {
@@ -90,7 +108,10 @@ describe('a value from Lua', () => {
   });
 
   it('is a list however it was filled, and an empty one unless it arrived as an object', async () => {
-    expect(await valuesOf('local t = {} for i = 3, 1, -1 do t[i] = i end return t, {}')).toEqual([[1, 2, 3], []]);
+    expect(await valuesOf('local t = {} for i = 3, 1, -1 do t[i] = i end return t, {}')).toEqual([
+      [1, 2, 3],
+      [],
+    ]);
     expect(await given({ a: 1 }, 'value.a = nil return value')).toEqual([{}]);
   });
 
@@ -118,7 +139,10 @@ describe('a value from Lua', () => {
     expect(outcome).toEqual({ kind: 'exceeded', limit });
   });
 
-  it.each([nested(8), `${nested(7)} t = {t, t}`, 'local t = ("\\255"):rep(99000)'])('is within the limits after %s', async (code) => {
-    expect((await runIn(pool, `${code} return t`)).outcome.kind).toBe('returned');
-  });
+  it.each([nested(8), `${nested(7)} t = {t, t}`, 'local t = ("\\255"):rep(99000)'])(
+    'is within the limits after %s',
+    async (code) => {
+      expect((await runIn(pool, `${code} return t`)).outcome.kind).toBe('returned');
+    },
+  );
 });

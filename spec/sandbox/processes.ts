@@ -2,7 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 function list(...selection: string[]) {
-  const { stdout } = spawnSync('ps', [...selection, '-ww', '-o', 'pid=,ppid=,stat=,args='], { encoding: 'utf8' });
+  const { stdout } = spawnSync('ps', [...selection, '-ww', '-o', 'pid=,ppid=,stat=,args='], {
+    encoding: 'utf8',
+  });
   const rows = stdout.split('\n').map((row) => row.trim().split(/\s+/));
   return rows.filter(([, , state]) => state && !state.startsWith('Z'));
 }

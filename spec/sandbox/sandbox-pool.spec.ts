@@ -82,7 +82,8 @@ describe('the pool', () => {
 
   it('gives each run its own list of functions', async () => {
     pool = createPool();
-    const types = async (functions: string[]) => (await runIn(pool, 'type(a), type(b)', { functions })).outcome.values;
+    const types = async (functions: string[]) =>
+      (await runIn(pool, 'type(a), type(b)', { functions })).outcome.values;
     expect(await types(['a'])).toEqual(['function', 'nil']);
     expect(await types(['b.c'])).toEqual(['nil', 'table']);
   });
@@ -120,7 +121,10 @@ describe('a sandbox killed from outside', () => {
     const [victim, bystander] = [1, 2].map(() => start(pool, 'print(pid()) return hang()'));
     await Promise.all([victim.hanging, bystander.hanging]);
     process.kill(Number(victim.heard.output), 'SIGKILL');
-    expect((await victim.ended).outcome).toEqual({ kind: 'crashed', message: 'The sandbox was killed by SIGKILL.' });
+    expect((await victim.ended).outcome).toEqual({
+      kind: 'crashed',
+      message: 'The sandbox was killed by SIGKILL.',
+    });
     bystander.run.reply(bystander.heard.calls[0].id, { value: 1 });
     expect((await bystander.ended).outcome.values).toEqual([1]);
   });
@@ -155,7 +159,10 @@ describe('a sandbox that goes wrong', () => {
 
   it('says why when it cannot be launched', async () => {
     pool = createPool({ setup: ['/no/such/setup.js'] });
-    expect((await runIn(pool, '1')).outcome).toEqual({ kind: 'crashed', message: expect.stringContaining('/no') });
+    expect((await runIn(pool, '1')).outcome).toEqual({
+      kind: 'crashed',
+      message: expect.stringContaining('/no'),
+    });
   });
 
   it.each([

@@ -102,10 +102,12 @@ export class Constants {
     return this.known.get(variable);
   }
 
-  private derive({ onlyValue, path, writes, isLocal }: Variable): Constant | undefined {
+  private derive({ onlyValue, path, writes, table }: Variable): Constant | undefined {
     if (onlyValue) return this.value(onlyValue);
     if (writes.length > 0) return undefined;
-    if (!path) return isLocal ? null : undefined;
+    // Neither a local that is never assigned, nor a field that is left out of a private table, holds anything.
+    if (!table || (table.onlyValue?.type === 'TableConstructorExpression' && !table.escapes)) return null;
+    if (!path) return undefined;
     const type = this.environment.fixedType(path);
     if (type === 'nil') return null;
     return type === 'function' || type === 'table' ? { type } : undefined;

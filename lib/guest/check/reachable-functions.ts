@@ -20,7 +20,7 @@ function mentions(table: Variable, [name, ...rest]: string[]): boolean {
 
 /** Whether the script names, or could get at, something that the prelude assigns. */
 function usesDefinition(inScript: Variable, inPrelude: Variable): boolean {
-  if (inPrelude.writes.length > 0 || inPrelude.escapes) return true;
+  if (inPrelude.writes.length > 0 || (inPrelude.escapes && inScript.fields.size > 0)) return true;
   return [...inPrelude.fields].some(([name, field]) => {
     const used = inScript.escapes ? inScript : inScript.fields.get(name);
     return used !== undefined && usesDefinition(used, field);

@@ -41,7 +41,6 @@ export class Survey {
 
   private declare(name: string): Variable {
     const variable = new Variable();
-    variable.isLocal = true;
     this.scopes.at(-1)?.set(name, variable);
     if (name === '_ENV') this.globals.escapes = true;
     return variable;

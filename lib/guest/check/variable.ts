@@ -11,15 +11,16 @@ export class Variable {
   escapes = false;
   /** It appears inside a function under `pcall`, perhaps to find out whether it exists. */
   probed = false;
-  /** It is itself a local, and not a field of one. */
-  isLocal = false;
 
   /** `path` leads here from the globals, and is undefined for what hangs from a local. */
-  constructor(readonly path?: readonly string[]) {}
+  constructor(
+    readonly path?: readonly string[],
+    readonly table?: Variable,
+  ) {}
 
   field(name: string): Variable {
     let field = this.fields.get(name);
-    if (!field) this.fields.set(name, (field = new Variable(this.path && [...this.path, name])));
+    if (!field) this.fields.set(name, (field = new Variable(this.path && [...this.path, name], this)));
     return field;
   }
 
