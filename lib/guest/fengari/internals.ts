@@ -112,8 +112,6 @@ export const ltm = {} as {
 
 export const lvm = {} as {
   luaV_lessthan(L: LuaState, left: Slot, right: Slot): 0 | 1;
-  tointeger(slot: Slot): number | false;
-  tonumber(slot: Slot): number | false;
 };
 
 /** A library's functions by name. */

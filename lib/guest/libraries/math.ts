@@ -43,9 +43,10 @@ function abs(L: LuaState): number {
 }
 
 function fmod(L: LuaState): number {
-  const rest = numberArgument(L, 1) % numberArgument(L, 2);
+  const divisor = numberArgument(L, 2);
+  const rest = numberArgument(L, 1) % divisor;
   if (!isInteger(argument(L, 1)) || !isInteger(argument(L, 2))) return push(L, float(rest));
-  return argument(L, 2) === 0 ? badArgument(L, 2, 'zero') : push(L, rest);
+  return divisor === 0 ? badArgument(L, 2, 'zero') : push(L, rest);
 }
 
 function modf(L: LuaState): number {

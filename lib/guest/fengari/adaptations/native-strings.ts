@@ -4,13 +4,12 @@ import { type Adaptation, type Edit, redefine, replace } from './adaptation';
 
 /** Where fengari asks a string object for its bytes, they are now made on demand. */
 function bytesOnDemand(module: string, times: number): Edit {
-  return replace(module, /([\w.[\]()]*?[\w\])])\.getstr\(\)/g, (_, owner) => wrap(owner), times);
-}
-
-/** The pattern above may take in the opening of a call whose argument is the string. */
-function wrap(owner: string): string {
-  const start = owner.endsWith(')') ? 0 : owner.lastIndexOf('(') + 1;
-  return `${owner.slice(0, start)}bytesOf(${owner.slice(start)})`;
+  return replace(
+    module,
+    /(?<=[ (])([\w.[\]]+(?:\(\))?)\.getstr\(\)/g,
+    (_, string) => `bytesOf(${string})`,
+    times,
+  );
 }
 
 const METAMETHODS =

@@ -11,8 +11,6 @@ export const reusedStack: Adaptation = {
   edits: [
     replace('lstate', 'new Array(BASIC_STACK_SIZE)', 'newStack(BASIC_STACK_SIZE)'),
     redefine('lstate', 'luaE_extendCI', 'enterFrame'),
-    // A field that starts as NaN makes V8 box every index that is stored in it.
-    replace('lstate', '= NaN;', '= 0;', 9),
     replace('lstate', 'this.c_ctx = null;', (field) => `${field} this.extra = 0; this.depth = 0;`),
     redefine('lobject', 'pushobj2s', 'pushCopy'),
     redefine('ldo', 'adjust_top', 'setTop'),

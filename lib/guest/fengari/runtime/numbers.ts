@@ -1,6 +1,6 @@
 import { spend } from '../hooks';
-import { ldebug, type LuaState, lvm, type Slot } from '../internals';
-import * as integers from '../values/integers';
+import { ldebug, type LuaState, type Slot } from '../internals';
+import { exact, floorDivide, IntegerRangeError, modulo, wholeToInteger } from '../values/integers';
 import { parseNumber } from '../values/numerals';
 import { fromBytes, toBytes } from '../values/strings';
 import { FLOAT, INTEGER, STRING, type WholeFloat, write } from '../values/value';
@@ -19,7 +19,7 @@ export function toNumber(slot: Slot): number | false {
 export function toInteger(slot: Slot): number | false {
   if (slot.type === INTEGER) return slot.value as number;
   const number = toNumber(slot);
-  return number !== false && Number.isInteger(number) && integers.wholeToInteger(number);
+  return number !== false && Number.isInteger(number) && wholeToInteger(number);
 }
 
 /** Reads a numeral into `result`. Gives its length plus one, or 0 if it is none, as the C API does. */
@@ -34,11 +34,11 @@ export function readNumeral(bytes: Uint8Array, result: Slot): number {
 export function literalProblem(bytes: Uint8Array): Uint8Array | null {
   const numeral = fromBytes(bytes);
   try {
-    if (/^\d+$/.test(numeral)) integers.exact(Number(numeral));
+    if (/^\d+$/.test(numeral)) exact(Number(numeral));
     else parseNumber(numeral);
     return null;
   } catch (error) {
-    if (error instanceof integers.IntegerRangeError) return toBytes(error.message);
+    if (error instanceof IntegerRangeError) return toBytes(error.message);
     throw error;
   }
 }
@@ -48,19 +48,19 @@ export function unlessOverflow(fold: () => boolean): boolean {
   try {
     return fold();
   } catch (error) {
-    if (error instanceof integers.IntegerRangeError) return false;
+    if (error instanceof IntegerRangeError) return false;
     throw error;
   }
 }
 
 export function integerDivide(L: LuaState, a: number, b: number): number {
   if (b === 0) ldebug.luaG_runerror(L, toBytes('attempt to divide by zero'));
-  return integers.floorDivide(a, b);
+  return floorDivide(a, b);
 }
 
 export function integerModulo(L: LuaState, a: number, b: number): number {
   if (b === 0) ldebug.luaG_runerror(L, toBytes("attempt to perform 'n%%0'"));
-  return integers.modulo(a, b);
+  return modulo(a, b);
 }
 
 /** Compares signs, since a product of the two can underflow. */
@@ -70,7 +70,7 @@ export function floatModulo(_L: LuaState, a: number, b: number): number {
 }
 
 function loopNumber(L: LuaState, slot: Slot, role: string): number {
-  const number = lvm.tonumber(slot);
+  const number = toNumber(slot);
   return number === false ? ldebug.luaG_runerror(L, toBytes(`'for' ${role} must be a number`)) : number;
 }
 
@@ -105,7 +105,7 @@ export function continueLoop(L: LuaState, index: number): boolean {
   const step = slotAt(L, index + 2).value as number;
   const next = (counter.value as number) + step;
   if (!(step > 0 ? next <= limit : limit <= next)) return false;
-  if (counter.type === INTEGER) integers.exact(next);
+  if (counter.type === INTEGER) exact(next);
   const variable = slotAt(L, index + 3);
   variable.type = counter.type;
   counter.value = variable.value = next;

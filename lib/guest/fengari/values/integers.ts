@@ -34,6 +34,8 @@ export function wrapToInteger(bits: bigint): number {
 
 /** `a % b` for a divisor other than zero. */
 export function modulo(a: number, b: number): number {
+  // Quicker than a remainder of doubles, and exact as long as the product cannot pass `a`.
+  if (a >= 0 && b > 0) return a - Math.floor(a / b) * b;
   const rest = a % b;
   if (rest === 0) return 0;
   return rest < 0 === b < 0 ? rest : rest + b;

@@ -6,7 +6,7 @@ const POINTER_BYTES = 8;
 
 /** The least power of two that holds `count` things; 0 for none. */
 export function capacityFor(count: number): number {
-  return count <= 1 ? count : 2 ** bitsFor(count);
+  return count <= 1 ? count : 1 << bitsFor(count);
 }
 
 function bitsFor(count: number): number {
