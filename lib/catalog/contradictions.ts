@@ -1,15 +1,15 @@
 import type { Rule } from './bindings';
+import { LITERAL_RULES } from './known-rules';
 import type { ValueType } from './model';
 import { builtInName } from './read-type-expression';
 import { alternativesOf, itemOf } from './value-types';
 
 /** What a handler's code sees, for each kind of type. */
 function domainsOf(type: ValueType): string[] {
-  return alternativesOf(type).flatMap((member) => {
-    if (member.kind === 'enum') return member.values.map((value) => typeof value);
-    if (member.kind === 'integer') return ['number'];
-    return [member.kind === 'map' ? 'object' : member.kind];
-  });
+  if (type.kind === 'nullable' || type.kind === 'union') return alternativesOf(type).flatMap(domainsOf);
+  if (type.kind === 'enum') return type.values.map((value) => typeof value);
+  if (type.kind === 'integer') return ['number'];
+  return [type.kind === 'map' ? 'object' : type.kind];
 }
 
 const ANNOTATED_DOMAINS = new Map([
@@ -37,23 +37,22 @@ export function contradictsAnnotation(type: ValueType, annotation: unknown): str
 
 /** Says so if no value of `type` could pass the rule. */
 export function contradictsRule(type: ValueType, rule: Rule): string | undefined {
-  if (domainsOf(type).includes('json')) return undefined;
+  if (type.kind === 'json') return undefined;
+  const domains = rule.each ? itemsOf(type, rule).flatMap(domainsOf) : domainsOf(type);
+  if (domains.some((domain) => canPass(rule, domain))) return undefined;
   const decorator = `@${rule.name === 'isLength' ? 'Length' : rule.name.replace(/^./, (first) => first.toUpperCase())}`;
-  const targets = rule.each ? itemsOf(type, rule) : [type];
-  if (targets.length === 0)
+  if (domains.length === 0)
     return `has ${decorator} with { each: true }, but is not a list or a map. Remove each.`;
-  const domains = targets.flatMap(domainsOf);
-  if (rule.domain === undefined) {
-    const compares = !rule.custom && ['isEnum', 'isIn', 'equals'].includes(rule.name);
-    if (!compares || domains.some((domain) => ['string', 'number', 'boolean', 'json'].includes(domain)))
-      return undefined;
-  } else if (domains.includes(rule.domain) || domains.includes('json')) {
-    return undefined;
-  }
   const fix =
     !rule.each && itemOf(type) ? 'To check its items, add { each: true }.' : 'Remove it, or change the type.';
   const subject = rule.each ? 'each of its items is' : 'it is';
   return `has ${decorator}, which can never pass, because ${subject} ${noun(domains[0] ?? 'value')}. ${fix}`;
+}
+
+function canPass(rule: Rule, domain: string): boolean {
+  if (domain === 'json') return true;
+  if (rule.domain !== undefined) return rule.domain === domain;
+  return rule.custom || !LITERAL_RULES.has(rule.name) || ['string', 'number', 'boolean'].includes(domain);
 }
 
 /** A rule for single values reaches through nested lists. */

@@ -17,7 +17,8 @@ export interface Decorations {
 }
 
 /** All that an author wrote about one field or parameter. */
-export interface Declaration extends Decorations {
+export interface Declaration {
+  readonly decorations: Decorations;
   readonly site: Site;
   readonly role: 'field' | 'parameter';
   readonly property: string;

@@ -63,12 +63,16 @@ function mergeOrders(orders: Member[][]): Member[] {
 
 /** Whether an initialiser gives a new value each time, so that docs cannot quote it. */
 export function isComputed(dto: DtoClass, property: string, initial: unknown): boolean {
-  if (!isDeepStrictEqual(initial, Reflect.get(new dto(), property))) return true;
+  const again: unknown = Reflect.get(new dto(), property);
+  if (initial !== again && !isDeepStrictEqual(initial, again)) return true;
   // Two instances made within one millisecond agree on the time, so only the source can tell.
-  const name = property.replace(/\W/g, '.');
-  const readsClock = new RegExp(`\\b${name}\\b"?\\s*[=,][^;\\n]*\\bDate(\\.now\\(|\\(\\)|[;,}])`);
   return lineageOf(dto).some((type) => {
     const source = Function.prototype.toString.call(type);
-    return source.includes('Date') && readsClock.test(source);
+    return source.includes('Date') && readsClock(property).test(source);
   });
+}
+
+function readsClock(property: string): RegExp {
+  const name = property.replace(/\W/g, '.');
+  return new RegExp(`\\b${name}\\b"?\\s*[=,][^;\\n]*\\bDate(\\.now\\(|\\(\\))`);
 }

@@ -144,3 +144,6 @@ export const KNOWN_RULES: ReadonlyMap<string, KnownRule> = new Map(Object.entrie
 
 /** The constraints that take a date written as text. */
 export const DATE_TEXT_RULES: ReadonlySet<string> = new Set(['isDateString', 'isIso8601', 'isRFC3339']);
+
+/** The constraints that list the allowed values, and so make an enum. */
+export const LITERAL_RULES: ReadonlySet<string> = new Set(['isEnum', 'isIn', 'equals']);

@@ -15,14 +15,16 @@ export function lineageOf(type: AnyClass): AnyClass[] {
   return lineage;
 }
 
+const NO_USAGES: readonly Usage[] = [];
+
 /** The uses of a decorator on a member, or with `undefined` on the class itself, in one class. */
 export function ownUsages(
   type: AnyClass,
   member: string | symbol | undefined,
   decorator: Usage['decorator'],
-): Usage[] {
-  const usages = usagesOf(member === undefined ? type : type.prototype).get(member) ?? [];
-  return usages.filter((usage) => usage.decorator === decorator);
+): readonly Usage[] {
+  const usages = usagesOf(member === undefined ? type : type.prototype).get(member);
+  return usages === undefined ? NO_USAGES : usages.filter((usage) => usage.decorator === decorator);
 }
 
 /** The use of a decorator by the most derived class that has one. */

@@ -42,14 +42,24 @@ const FIXES = new Map([
   ['Symbol', 'A symbol cannot cross to Lua.'],
 ]);
 
+const builtInNames = new WeakMap<object, string | undefined>();
+
 /** The name of a class that JavaScript provides, if `type` is one that matters here. */
 export function builtInName(type: unknown): string | undefined {
-  if (typeof type !== 'function' || !(SCALARS.has(type.name) || FIXES.has(type.name))) return undefined;
-  return Function.prototype.toString.call(type).startsWith('class') ? undefined : type.name;
+  if (typeof type !== 'function') return undefined;
+  if (!builtInNames.has(type)) {
+    const isBuiltIn = (SCALARS.has(type.name) || FIXES.has(type.name)) && !isClassSyntax(type);
+    builtInNames.set(type, isBuiltIn ? type.name : undefined);
+  }
+  return builtInNames.get(type);
+}
+
+function isClassSyntax(type: object): boolean {
+  return /^class\b/.test(Function.prototype.toString.call(type));
 }
 
 export function callThunk(thunk: unknown): unknown {
-  if (typeof thunk !== 'function' || builtInName(thunk) || String(thunk).startsWith('class')) {
+  if (typeof thunk !== 'function' || (thunk.prototype && (builtInName(thunk) || isClassSyntax(thunk)))) {
     throw new UnreadableType('gives a type directly. Wrap it in a function, as in () => [Order].');
   }
   try {

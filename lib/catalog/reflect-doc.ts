@@ -31,10 +31,14 @@ export function reflectDoc(
     complain(site, "has a @Doc without text. Write @Doc('What it is or does.').");
   return {
     description: TEXT.accepts(usage.text) ? dedent(usage.text) : '',
-    examples: [example].flat().map((text) => text.trim()),
-    keywords: [keywords].flat(),
+    examples: asList(example).map((text) => text.trim()),
+    keywords: asList(keywords),
     deprecated: deprecated === true ? '' : deprecated || undefined,
   };
+}
+
+function asList(texts: string | readonly string[]): readonly string[] {
+  return typeof texts === 'string' ? [texts] : texts;
 }
 
 /** A template literal carries the indentation of the source into every line but the first. */
@@ -47,5 +51,6 @@ export function dedent(text: string): string {
 
 /** The description with its examples, for what has no other place for them. */
 export function withExamples({ description, examples }: Documentation): string {
+  if (examples.length === 0) return description;
   return [description, ...examples.map((example) => `Example: ${example}`)].join('\n').trim();
 }

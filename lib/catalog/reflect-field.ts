@@ -24,7 +24,8 @@ export function attemptType<T>(site: Site, read: () => T): T | undefined {
 
 /** A field or parameter, without its default, which can be written only once all shapes are known. */
 export function reflectField(declaration: Declaration, description: string, shapes: ShapeSource): FieldDraft {
-  const { site, property, initial, conditions, transforms } = declaration;
+  const { site, property, initial } = declaration;
+  const { conditions, transforms, isOptional, typeDecoration } = declaration.decorations;
   const resolved = attemptType(site, () => resolveType(declaration, shapes));
   const type = resolved ?? { kind: 'json' };
   const rules = resolved === undefined ? [] : applicableRules(declaration, type);
@@ -32,21 +33,17 @@ export function reflectField(declaration: Declaration, description: string, shap
   const optional =
     declaration.optional === true ||
     initial !== undefined ||
-    (declaration.optional === undefined &&
-      (declaration.isOptional || rules.some(({ name }) => name === 'isEmpty')));
+    (declaration.optional === undefined && (isOptional || rules.some(({ name }) => name === 'isEmpty')));
   const conditional = conditions.length > 0 && !optional;
   const annotated = builtInName(declaration.design?.type);
-  const phrases = rules.flatMap(({ phrase, each, condition }) => {
-    return phrase === undefined
-      ? []
-      : [`${each ? 'each item: ' : ''}${phrase}${condition ? ' in some cases' : ''}`];
-  });
   return {
     name: property,
     description,
     type: nullability === 'offered' ? orNull(type) : type,
     optional: optional || conditional,
-    constraints: [...new Set(phrases), ...(conditional ? ['required in some cases'] : [])],
+    constraints: phrasesOf(rules, conditional),
+    default: undefined,
+    deprecated: undefined,
     binding: {
       place: site.place,
       property,
@@ -55,7 +52,7 @@ export function reflectField(declaration: Declaration, description: string, shap
       conditional,
       transforms,
       explicit: declaration.thunk !== undefined,
-      built: declaration.typeDecoration !== undefined,
+      built: typeDecoration !== undefined,
       toleratesNull: nullability === 'tolerated',
       collection: annotated === 'Set' ? 'set' : annotated === 'Map' ? 'map' : undefined,
       initial,
@@ -63,13 +60,24 @@ export function reflectField(declaration: Declaration, description: string, shap
   };
 }
 
+function phrasesOf(rules: readonly Rule[], conditional: boolean): string[] {
+  const phrases: string[] = [];
+  for (const { phrase, each, condition } of rules) {
+    const text = `${each ? 'each item: ' : ''}${phrase}${condition ? ' in some cases' : ''}`;
+    if (phrase !== undefined && !phrases.includes(text)) phrases.push(text);
+  }
+  if (conditional) phrases.push('required in some cases');
+  return phrases;
+}
+
 function applicableRules(declaration: Declaration, type: ValueType): readonly Rule[] {
-  const { site, transforms, thunk, design } = declaration;
+  const { site, decorations, thunk, design } = declaration;
+  const { transforms } = decorations;
   const isTransformed = transforms.in.length + transforms.out.length > 0;
-  if (isTransformed && thunk !== undefined) return declaration.rules;
+  if (isTransformed && thunk !== undefined) return decorations.rules;
   // Reading a date has checked its text, and the rule would only see the finished Date.
   const isDate = withoutNull(itemOf(type) ?? type).kind === 'date';
-  const rules = declaration.rules.filter((rule) => !(isDate && DATE_TEXT_RULES.has(rule.name)));
+  const rules = decorations.rules.filter((rule) => !(isDate && DATE_TEXT_RULES.has(rule.name)));
   const contradiction =
     rules.map((rule) => contradictsRule(type, rule)).find((message) => message !== undefined) ??
     (isTransformed ? undefined : contradictsAnnotation(type, design?.type));
@@ -84,7 +92,8 @@ function applicableRules(declaration: Declaration, type: ValueType): readonly Ru
  * certainly a union, since an imported enum compiles to the same thing in some builds.
  */
 function nullabilityOf(declaration: Declaration, type: ValueType): 'offered' | 'tolerated' | 'refused' {
-  const { nullable, initial, isOptional, conditions, design } = declaration;
+  const { nullable, initial, design } = declaration;
+  const { isOptional, conditions } = declaration.decorations;
   if (nullable === true || initial === null) return 'offered';
   if (nullable === false || initial !== undefined || !(isOptional || conditions.length > 0)) return 'refused';
   if (design === undefined) return 'tolerated';

@@ -72,7 +72,7 @@ function reflectParameter(
   const options = readOptions(site, '@Param', usage.options, PARAM_OPTIONS);
   const parameter = reflectField(
     {
-      ...applyRules(site, name, options.rules),
+      decorations: applyRules(site, name, options.rules),
       site,
       role: 'parameter',
       property: name,

@@ -16,7 +16,7 @@ export function reflectRule(validation: Validation, validator: Validator, target
 
   const demand = (args: ValidationArguments): string => {
     if (known?.demand) return `$property must ${known.demand(args.constraints)}`;
-    const message = validator.instance.defaultMessage?.(args) || `$property must pass the check ${name}`;
+    const message = validator.instance().defaultMessage?.(args) || `$property must pass the check ${name}`;
     return fillIn(message, args);
   };
   const authored = (args: ValidationArguments): string | undefined => {
@@ -25,13 +25,12 @@ export function reflectRule(validation: Validation, validator: Validator, target
   };
   const describe = (): string | undefined => {
     if (known?.implied) return undefined;
+    if (known?.demand) return phraseOfDemand(known.demand(constraints));
     const args = argumentsFor(undefined, {});
     const phrase = phraseOf(() => (known ? undefined : authored(args)) ?? demand(args), property);
-    return phrase === 'a number' ? undefined : (phrase ?? `checked by ${name}`);
+    return phrase ?? `checked by ${name}`;
   };
 
-  // The author's own validators come from a container that may not be ready before the first call.
-  let instance: Validator['instance'] | undefined;
   const adapt = (known && ADAPTERS.get(name)) ?? ((value: unknown): unknown => value);
   return {
     name,
@@ -46,8 +45,7 @@ export function reflectRule(validation: Validation, validator: Validator, target
       // A pattern with the g or y flag remembers where its last match ended.
       if (name === 'matches' && known && typeof constraints[0] === 'object')
         (constraints[0] as RegExp).lastIndex = 0;
-      const current = known ? (instance ??= validator.instance) : validator.instance;
-      return current.validate(adapt(value), argumentsFor(whole, holder));
+      return validator.instance().validate(adapt(value), argumentsFor(whole, holder));
     },
     explain(path, value, holder) {
       const args = argumentsFor(value, holder);
@@ -116,9 +114,14 @@ function phraseOf(message: () => string, property: string): string | undefined {
     return undefined;
   }
   const demand = /^(?:must|should) (.*?)\.?$/is.exec(predicateOf(text, property) ?? text)?.[1];
-  if (demand === undefined || /\bundefined\b/.test(demand)) return undefined;
+  return demand === undefined || /\bundefined\b/.test(demand) ? undefined : phraseOfDemand(demand);
+}
+
+function phraseOfDemand(demand: string): string | undefined {
+  if (demand === 'be a number') return undefined;
+  if (demand.startsWith('be ')) return demand.slice('be '.length);
   return demand
-    .replace(/^(be|have) /, '')
+    .replace(/^have /, '')
     .replace(/^not be /, 'not ')
     .replace(/^not (?=contain|have|match)/, 'does not ')
     .replace(/^(match|pass) /, '$1es ')

@@ -1,6 +1,6 @@
 import type { DtoClass, Rule } from './bindings';
 import type { Declaration } from './declaration';
-import { DATE_TEXT_RULES } from './known-rules';
+import { DATE_TEXT_RULES, LITERAL_RULES } from './known-rules';
 import type { ValueType } from './model';
 import {
   builtInName,
@@ -19,7 +19,8 @@ export const NO_METADATA =
 
 /** The type from the first source that gives one: a thunk or `@Type`, then validators, then the annotation. */
 export function resolveType(declaration: Declaration, shapes: ShapeSource): ValueType {
-  const { thunk, site, rules, transforms } = declaration;
+  const { thunk, site } = declaration;
+  const { rules, transforms } = declaration.decorations;
   if (thunk !== undefined) {
     const type = readTypeExpression(callThunk(thunk), site, shapes);
     // Validators see what a transform makes, so they say nothing of what a script sends to it.
@@ -36,7 +37,8 @@ export function resolveType(declaration: Declaration, shapes: ShapeSource): Valu
   return narrow(container === 'list' ? { kind: 'list', item } : { kind: 'map', value: item }, rules);
 }
 
-function containerOf({ design, rules, nestedEach, initial }: Declaration): 'list' | 'map' | undefined {
+function containerOf({ design, decorations, initial }: Declaration): 'list' | 'map' | undefined {
+  const { rules, nestedEach } = decorations;
   const annotated = builtInName(design?.type);
   const has = (domain: string): boolean => rules.some((rule) => !rule.each && rule.domain === domain);
   if (annotated === 'Map') return 'map';
@@ -48,7 +50,8 @@ function containerOf({ design, rules, nestedEach, initial }: Declaration): 'list
 }
 
 function fromTypeDecoration(declaration: Declaration, shapes: ShapeSource): ValueType | undefined {
-  const { typeDecoration, site, property } = declaration;
+  const { site, property } = declaration;
+  const { typeDecoration } = declaration.decorations;
   const discriminator = typeDecoration?.options?.discriminator;
   if (discriminator !== undefined) {
     const { subTypes } = discriminator;
@@ -77,6 +80,7 @@ function fromRules(
   rules: readonly Rule[],
   shapes: ShapeSource,
 ): ValueType | undefined {
+  if (rules.length === 0) return undefined;
   const literals = literalsOf(rules);
   if (literals !== undefined) return literals;
   const instanceRule = rules.find((rule) => rule.name === 'isInstance' && !rule.custom);
@@ -97,10 +101,13 @@ function fromDesign({ design, site }: Declaration, shapes: ShapeSource): ValueTy
 
 /** The values that `@IsEnum`, `@IsIn` and `@Equals` all allow. */
 function literalsOf(rules: readonly Rule[]): ValueType | undefined {
-  const [first, ...others] = rules
-    .filter((rule) => !rule.custom && !rule.condition && ['isEnum', 'isIn', 'equals'].includes(rule.name))
-    .map(({ name, constraints }) => enumType(name === 'equals' ? constraints : constraints[0]));
-  return first && others.reduce(intersect, first);
+  let literals: ValueType | undefined;
+  for (const { name, custom, condition, constraints } of rules) {
+    if (custom || condition || !LITERAL_RULES.has(name)) continue;
+    const allowed = enumType(name === 'equals' ? constraints : constraints[0]);
+    literals = literals === undefined ? allowed : intersect(literals, allowed);
+  }
+  return literals;
 }
 
 function intersect(type: ValueType, literals: ValueType): ValueType {
@@ -112,6 +119,7 @@ function intersect(type: ValueType, literals: ValueType): ValueType {
 
 /** Sharpens a type by its validators: a number with `@IsInt` is an integer, a string with `@IsIn` an enum. */
 function narrow(type: ValueType, all: readonly Rule[], isItem = false): ValueType {
+  if (all.length === 0) return type;
   const rules = all.filter((rule) => rule.each === isItem);
   switch (type.kind) {
     case 'nullable':

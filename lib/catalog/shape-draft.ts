@@ -63,8 +63,10 @@ export class ShapeDraft {
       if (typeof property !== 'string' || !this.fields.has(property)) return [];
       const field = this.fieldOf(property);
       const [inward, outward] = [this.names.get('in')?.get(property), this.names.get('out')?.get(property)];
-      if (inward === outward || this.names.size === 1)
-        return [{ ...field, name: inward ?? outward ?? property }];
+      if (inward === outward || this.names.size === 1) {
+        field.name = inward ?? outward ?? property;
+        return [field];
+      }
       return [...oneWay(field, inward, 'in'), ...oneWay(field, outward, 'out')];
     });
     this.shape.fields = this.tag === undefined ? fields : withTag(fields, this.tag, this.site.place);
@@ -97,11 +99,13 @@ export class ShapeDraft {
     const { lineage, sample } = this.members;
     const site = this.siteOf(property);
     const usage = latestUsage(site, lineage, property, 'Field');
+    const options = usage && readOptions(site, '@Field', usage.options, FIELD_OPTIONS);
     const doc = reflectDoc(site, lineage, property) ?? UNDOCUMENTED;
     const field = reflectField(
       {
-        ...readDecorations(site, lineage, property),
-        ...(usage && readOptions(site, '@Field', usage.options, FIELD_OPTIONS)),
+        decorations: readDecorations(site, lineage, property),
+        optional: options?.optional,
+        nullable: options?.nullable,
         site,
         role: 'field',
         property,

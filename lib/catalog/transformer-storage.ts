@@ -53,6 +53,7 @@ export function transformsOf(
   property: string,
   direction: Direction,
 ): Transform[] {
+  if (!lineage.some((dto) => storage._transformMetadatas.has(dto))) return [];
   const type = TRANSFORMATION[direction];
   return lineage
     .flatMap((dto) => storage._transformMetadatas.get(dto)?.get(property)?.toReversed() ?? [])

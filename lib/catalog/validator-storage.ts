@@ -16,12 +16,19 @@ export interface Validation {
 export interface Validator {
   readonly name?: string;
   readonly async: boolean;
+  instance(): ValidatorConstraintInterface;
+}
+
+interface RegisteredValidator {
+  readonly name?: string;
+  readonly async: boolean;
+  readonly target: new () => ValidatorConstraintInterface;
   readonly instance: ValidatorConstraintInterface;
 }
 
 interface Storage {
   readonly validationMetadatas: Map<object, Validation[]>;
-  getTargetValidatorConstraints(constraintClass: unknown): Validator[];
+  getTargetValidatorConstraints(constraintClass: unknown): RegisteredValidator[];
 }
 
 // The package's index loads every validator and a table of phone numbers, which a server may not need.
@@ -43,5 +50,13 @@ export function forgetValidations(dto: object): void {
 }
 
 export function validatorOf(validation: Validation): Validator | undefined {
-  return getMetadataStorage().getTargetValidatorConstraints(validation.constraintCls)[0];
+  const [registered] = getMetadataStorage().getTargetValidatorConstraints(validation.constraintCls);
+  if (registered === undefined) return undefined;
+  const { name, async, target } = registered;
+  let own: ValidatorConstraintInterface | undefined;
+  // Each use of a plain decorator has a stateless class of its own, and the container searches them all in
+  // turn. Only an author's class, which may need injection, is worth asking it for.
+  const instance = (): ValidatorConstraintInterface =>
+    own ?? (target.name === 'CustomConstraint' ? (own = new target()) : registered.instance);
+  return { name, async, instance };
 }

@@ -42,6 +42,9 @@ function faultsOfDefault(field: Field): string[] {
 function applyOwnRules({ field, value }: Subject, walk: Walk): void {
   const { binding } = field;
   if (binding === undefined) return;
+  if (binding.conditions.length === 0 && binding.rules.every((rule) => !rule.custom && !rule.condition)) {
+    return applyRules({ field, value, holder: {} }, walk);
+  }
   for (const rule of binding.rules.filter((candidate) => !candidate.async)) {
     let readsOthers = false;
     const holder = new Proxy(

@@ -4,10 +4,11 @@ import { isDtoClass } from '../catalog/dto-members';
 import type { Field, Shape, ValueType } from '../catalog/model';
 import { escapeKey, type WireObject, type WireValue } from '../sandbox/wire-value';
 import type { WriteBudget } from './write-budget';
-import { entriesOf, formOf, isThenable, propertyOf, setKey } from './forms';
+import { entriesOf, formOf, isThenable, propertyOf, setKey, type Table } from './forms';
 import { Refusal, writeScalar } from './scalars';
 import { memberByForm, memberOfObject, tagType, type Union } from './union-member';
 import type { Walk } from './walk';
+import { isPlain, planOf } from './write-plan';
 import { expected, shown, shownSafely } from './wording';
 
 const JSON_TYPE: ValueType = { kind: 'json' };
@@ -102,20 +103,25 @@ export class ValueWriter {
   private writeObject(shape: Shape, holder: object): WireObject {
     const table = shape.rest ? this.writeMap(shape.rest, holder, shape) : {};
     const last = this.enter(holder);
-    for (const field of shape.fields) {
-      if ((field.binding?.only ?? this.direction) !== this.direction) continue;
+    for (const { field, key, property, plainKind } of planOf(shape, this.direction)) {
       this.walk.path[last] = field.name;
-      this.budget.spend(field.name.length + 4);
-      const value = this.writeField(field, holder);
-      if (value !== undefined) setKey(table, escapeKey(field.name), value);
+      this.budget.spend(key.length + 4);
+      const value = plainKind === undefined ? propertyOf(holder, property) : (holder as Table)[property];
+      if (isPlain(plainKind, value)) {
+        this.budget.spendOn(value);
+        table[key] = value;
+        continue;
+      }
+      const written = this.writeField(field, value, holder);
+      if (written !== undefined) setKey(table, key, written);
     }
     this.leave();
     return table;
   }
 
-  private writeField(field: Field, holder: object): WireValue | undefined {
+  private writeField(field: Field, stored: unknown, holder: object): WireValue | undefined {
     const { type, binding } = field;
-    let value = propertyOf(holder, binding?.property ?? field.name);
+    let value = stored;
     if (binding !== undefined && this.direction === 'in') {
       if (binding.explicit && binding.transforms.in.length > 0) return undefined;
     } else if (binding !== undefined && binding.transforms.out.length > 0) {
