@@ -27,3 +27,4 @@ export {
   type Value,
   WholeFloat,
 } from './values/value';
+export * from './values/wide';

@@ -34,7 +34,7 @@ function borders(dice) {
   return dice.pick(
     `return #{${items}}, #table.pack(${items}), select("#", table.unpack({${items}}))`,
     `local function pack(...) return {...} end return #pack(${items})`,
-    `local t = {} for i = 1, ${length} do t[i] = i end ${removals} return #t`,
+    `local t = {} for i = 1, ${length} do t[i] = i end ${removals} ${dice.pick('', 't.x = 1')} return #t`,
     `local t = {} for i = 1, ${length} do if i % ${dice.between(2, 9)} ~= 0 then t[i] = i end end return #t`,
   );
 }
@@ -78,7 +78,8 @@ function metamethods(dice) {
 }
 
 function baseFunctions(dice) {
-  const name = dice.word('select rawget rawset rawlen rawequal type tonumber assert error next setmetatable');
+  const name = dice.word('select rawget rawset rawlen rawequal type tonumber assert next setmetatable');
+  if (dice.chance(0.1)) return `error(${anything(dice)}, ${dice.between(0, 2)})`;
   return `return ${name}(${dice.several(0, 3, anything)})`;
 }
 

@@ -7,6 +7,9 @@ export const polling: Adaptation = {
   uses: { spend },
   edits: [
     replace('lvm', 'ci.l_savedpc += i.sBx + e;', (jump) => `${jump} spend(1);`),
+    replace('lvm', 'ldo.luaD_checkstack(L, n);', (check) => `${check} spend(n);`),
+    replace('ldo', 'if (lim < ci.top) lim = ci.top;', (step) => `${step} spend(1);`),
+    replace('lutf8lib', /let c = (p & 0xC0|s\[pos\]);/g, (read) => `${read} spend(1);`, 2),
     replace('llex', 'ls.current = ls.z.zgetc();', (read) => `${read} spend(1);`),
   ],
 };

@@ -1,6 +1,6 @@
 // C's pow, exp and log give the nearest double in all but very rare cases. V8's are often one off, enough
 // to make 10^-5 differ from 1e-5, so these work in twice the precision and round once.
-import { add, divide, multiply, polynomial, type Wide, wide } from './double-double';
+import { add, divide, factorialReciprocal, multiply, polynomial, type Wide, wide } from './wide';
 
 const ONE = wide(1);
 const LN2 = wide(Math.LN2, 2.3190468138462996e-17);
@@ -24,8 +24,7 @@ export function scaleByTwo(value: number, exponent: number): number {
 }
 
 const ODD_RECIPROCALS = Array.from({ length: 17 }, (_, n) => divide(ONE, wide(2 * n + 1))).reverse();
-const factorial = (n: number): number => (n === 0 ? 1 : n * factorial(n - 1));
-const FACTORIAL_RECIPROCALS = Array.from({ length: 20 }, (_, n) => divide(ONE, wide(factorial(n)))).reverse();
+const FACTORIAL_RECIPROCALS = Array.from({ length: 20 }, (_, n) => factorialReciprocal(n)).reverse();
 
 function wideLog(value: number): Wide {
   const twos = Math.round(Math.log2(value));
@@ -48,7 +47,11 @@ function wholePower(base: number, exponent: number): number {
     if (left & 1) result = multiply(result, square);
     square = multiply(square, square);
   }
-  return (exponent < 0 ? divide(ONE, result) : result).high;
+  const { high, low } = exponent < 0 ? divide(ONE, result) : result;
+  // Halfway between two doubles, C's answer depends on its own small errors. Of the powers of ten only
+  // 10^23 is such a case, and there it is the upper one.
+  const halfway = low > 0 && high + 2 * low - high === 2 * low;
+  return base === 10 && halfway ? high + 2 * low : high;
 }
 
 /** C's `pow`. */
@@ -81,4 +84,16 @@ export function logarithm(value: number, binary: boolean = false): number {
   if (Number.isNaN(value) || value === Infinity) return value;
   if (value <= 0) return value === 0 ? -Infinity : INVALID;
   return (binary ? divide(wideLog(value), LN2) : wideLog(value)).high;
+}
+
+/** The base-10 logarithm of 2, in two parts of which the first has room for exact products. */
+const LOG10_2 = { high: 0.30102999566361177, low: 3.694239077158931e-13 };
+
+/** C's `log10`, which is put together from the binary exponent and a natural logarithm. */
+export function decimalLogarithm(value: number): number {
+  if (!(value > 0 && value < Infinity)) return value < 0 ? NaN : logarithm(value);
+  const estimate = Math.round(Math.log2(value));
+  const exponent = scaleByTwo(value, -estimate) < 1 ? estimate - 1 : estimate;
+  const twos = exponent < 0 ? exponent + 1 : exponent;
+  return twos * LOG10_2.low + Math.LOG10E * logarithm(scaleByTwo(value, -twos)) + twos * LOG10_2.high;
 }

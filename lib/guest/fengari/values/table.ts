@@ -6,7 +6,7 @@ import { bestArraySize, bisectBorder, capacityFor, isIndex, resized } from './ta
 import { TABLE, type Value } from './value';
 
 /** Stands for either part while it is empty, and is never written to. */
-const EMPTY: Value[] = resized([undefined], 1).slice(1);
+const EMPTY: Value[] = [];
 
 /**
  * A Lua table, with raw access only. A key is never nil, NaN or a `WholeFloat`: use the bare number.
@@ -205,7 +205,9 @@ export class Table {
       if (isIndex(key) && this.values[at] !== undefined) indices.push(key);
     }
     const hadRemovals = this.values.includes(undefined);
-    if (indices.length > 0) this.resizeArray(indices);
+    // Counting a large array part again for each key that comes and goes would take quadratic time.
+    const mayShrink = this.arrayCount < this.array.length && !hadRemovals;
+    if (indices.length > 0 || mayShrink) this.resizeArray(indices);
     if (this.values.includes(undefined)) this.dropRemovedKeys();
     const needed = this.values.length + (isIndex(newKey) && this.inArray(newKey) ? 0 : 1);
     // Without spare room, adding and removing keys in turn would rehash every time.
@@ -241,11 +243,9 @@ export class Table {
       for (const name of this.lazy.source.names()) this.getField(name);
       this.lazy = null;
     }
-    let end = this.array.length;
-    while (this.getHashed(end + 1) !== undefined) end++;
+    if (this.arrayCount < this.array.length) return;
+    const end = this.firstGap(this.array.length + 1) - 1;
     if (end > this.array.length) this.growArray(capacityFor(end));
-    // The array part may now end just before a further run of the list.
-    if (this.getHashed(this.array.length + 1) !== undefined) this.prepareTraversal();
   }
 
   private usedFrom(start: number): number {
@@ -260,8 +260,8 @@ export class Table {
     return at - size < this.values.length ? at : -1;
   }
 
-  private firstGap(): number {
-    let index = 1;
+  private firstGap(start: number = 1): number {
+    let index = start;
     while (this.getIndex(index) !== undefined) index++;
     return index;
   }

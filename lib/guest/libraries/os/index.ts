@@ -19,7 +19,7 @@ import { secondsSinceCreation } from '../clock';
 import { type CivilTime, civilTime, momentOf } from './calendar';
 import { strftime } from './strftime';
 
-const LARGEST_FIELD = 2 ** 30 - 1;
+const LARGEST_FIELD = 2 ** 31 - 1;
 
 const now = (): number => Math.floor(Date.now() / 1000);
 

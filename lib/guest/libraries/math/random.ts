@@ -7,7 +7,7 @@ import {
   numberArgument,
   push,
   raise,
-} from '../fengari';
+} from '../../fengari';
 
 const TWO_53 = 2 ** 53;
 

@@ -3,6 +3,7 @@ import {
   argument,
   argumentCount,
   badArgument,
+  decimalLogarithm,
   exponential,
   float,
   integerArgument,
@@ -18,7 +19,8 @@ import {
   typeName,
   type Value,
   wholeToInteger,
-} from '../fengari';
+} from '../../fengari';
+import { arcCosine, arcSine, arcTangent, cosine, sine, tangent } from './angles';
 import { random, randomseed } from './random';
 
 const isInteger = (value: Value): value is number => Number.isSafeInteger(value);
@@ -60,12 +62,12 @@ function log(L: LuaState): number {
   if (argument(L, 2) === undefined) return push(L, float(logarithm(x)));
   const base = numberArgument(L, 2);
   if (base === 2) return push(L, float(logarithm(x, true)));
-  return push(L, float(base === 10 ? Math.log10(x) : logarithm(x) / logarithm(base)));
+  return push(L, float(base === 10 ? decimalLogarithm(x) : logarithm(x) / logarithm(base)));
 }
 
 function atan(L: LuaState): number {
   const y = numberArgument(L, 1);
-  return push(L, float(Math.atan2(y, argument(L, 2) === undefined ? 1 : numberArgument(L, 2))));
+  return push(L, float(arcTangent(y, argument(L, 2) === undefined ? 1 : numberArgument(L, 2))));
 }
 
 function extreme(L: LuaState, beats: (challenger: Value, best: Value) => boolean): number {
@@ -108,7 +110,7 @@ const deprecated: Record<string, NativeFunction> = {
   cosh: ofFloat(Math.cosh),
   frexp,
   ldexp: (L) => push(L, float(scaleByTwo(numberArgument(L, 1), integerArgument(L, 2) | 0))),
-  log10: ofFloat(Math.log10),
+  log10: ofFloat(decimalLogarithm),
   pow: (L) => push(L, float(power(numberArgument(L, 1), numberArgument(L, 2)))),
   sinh: ofFloat(Math.sinh),
   tanh: ofFloat(Math.tanh),
@@ -116,11 +118,11 @@ const deprecated: Record<string, NativeFunction> = {
 
 export const mathFields: Record<string, Value> = {
   abs,
-  acos: ofFloat(Math.acos),
-  asin: ofFloat(Math.asin),
+  acos: ofFloat(arcCosine),
+  asin: ofFloat(arcSine),
   atan,
   ceil: (L) => pushWhole(L, Math.ceil(numberArgument(L, 1))),
-  cos: ofFloat(Math.cos),
+  cos: ofFloat(cosine),
   deg: ofFloat((x) => x * (180 / Math.PI)),
   exp: ofFloat(exponential),
   floor: (L) => pushWhole(L, Math.floor(numberArgument(L, 1))),
@@ -136,9 +138,9 @@ export const mathFields: Record<string, Value> = {
   rad: ofFloat((x) => x * (Math.PI / 180)),
   random,
   randomseed,
-  sin: ofFloat(Math.sin),
+  sin: ofFloat(sine),
   sqrt: ofFloat(Math.sqrt),
-  tan: ofFloat(Math.tan),
+  tan: ofFloat(tangent),
   tointeger,
   type,
   ult,

@@ -46,3 +46,12 @@ export function polynomial(coefficients: readonly Wide[], x: Wide): Wide {
   for (const coefficient of coefficients) sum = add(multiply(sum, x), coefficient);
   return sum;
 }
+
+export function negate({ high, low }: Wide): Wide {
+  return { high: -high, low: -low };
+}
+
+/** `1 / n!` */
+export function factorialReciprocal(n: number): Wide {
+  return n === 0 ? wide(1) : divide(factorialReciprocal(n - 1), wide(n));
+}
