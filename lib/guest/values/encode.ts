@@ -22,6 +22,7 @@ type ValueLimit = 'valueBytes' | 'valueDepth';
 const TABLE_BYTES = 16;
 /** A table of this size is remembered, so that shared references cost a look-up and not another walk. */
 const REMEMBERED_BYTES = 1024;
+const ESCAPED_AT_ONCE = 64 * 1024;
 const PATH_STEPS_SHOWN = 12;
 // eslint-disable-next-line no-control-regex -- JSON escapes the control characters.
 const NOT_PLAIN = /["\\\x00-\x1f\x80-\xff]/;
@@ -100,9 +101,16 @@ abstract class Encoder {
     reserveString(string.length);
     if (!NOT_PLAIN.test(string)) return `"${string}"`;
     if (toValidText(string) === undefined) return undefined;
-    const json = quote(string);
-    this.charge(json.length - string.length - 2);
-    return json;
+    // Escapes can make a string six times as long, so it is done in pieces, under the eyes of the limits.
+    let json = '';
+    for (let at = 0; at < string.length; at += ESCAPED_AT_ONCE) {
+      const piece = string.slice(at, at + ESCAPED_AT_ONCE);
+      const escaped = JSON.stringify(piece).slice(1, -1);
+      this.charge(escaped.length - piece.length);
+      reserveString(escaped.length);
+      json += escaped;
+    }
+    return `"${json}"`;
   }
 
   private table(table: Table): LuaString {
@@ -215,19 +223,6 @@ class JsonEncoder extends Encoder {
     const path = `value${steps.join('')}${this.path.length > steps.length ? '...' : ''}`;
     throw new ScriptError(fromText(`${this.caller}: ${path} is ${what}${fix ? `; ${fix}` : ''}`));
   }
-}
-
-const QUOTED_AT_ONCE = 64 * 1024;
-
-/** Escapes can make a string six times as long, so a long one is done in pieces, under the memory limit's eye. */
-function quote(string: LuaString): LuaString {
-  if (string.length <= QUOTED_AT_ONCE) return JSON.stringify(string);
-  let json = '';
-  for (let at = 0; at < string.length; at += QUOTED_AT_ONCE) {
-    reserveString(QUOTED_AT_ONCE);
-    json += JSON.stringify(string.slice(at, at + QUOTED_AT_ONCE)).slice(1, -1);
-  }
-  return `"${json}"`;
 }
 
 function pathStep(key: Value): string {
