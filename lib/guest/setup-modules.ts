@@ -30,10 +30,16 @@ export function loadSetupModules({ setup, transpiled }: GuestSettings): Preparat
         return 'error' in ending ? `${name}: ${describeError(host, ending.error)}` : undefined;
       };
     } catch (error) {
-      const [reason] = String((error as Partial<Error> | null)?.message ?? error).split('\n');
-      return () => `${name} could not be loaded: ${reason}`;
+      return () => `${name} could not be loaded: ${reasonOf(error)}`;
     }
   });
+}
+
+function reasonOf(error: unknown): string {
+  const { code, resource, message = String(error) } = Object(error) as Partial<Record<string, string>>;
+  if (code !== 'ERR_ACCESS_DENIED') return message.replace(/\n.*/s, '');
+  const allowed = 'It can only read its own package and node_modules';
+  return `a sandbox may not use ${resource || 'what it asked for'}. ${allowed}.`;
 }
 
 function defaultExport(file: string): Setup {

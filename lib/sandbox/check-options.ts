@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { SandboxOptions } from './run';
 import { findCompiler, isTypeScript } from './setup-sources';
+import { canonicalTimeZone } from './time-zone';
 
 /** Says what is wrong with the options that can be judged without starting a sandbox. */
 export function checkSandboxOptions({
@@ -41,8 +42,7 @@ function checkSetupFile(file: unknown): string | undefined {
 }
 
 function checkTimeZone(timeZone: string): string | undefined {
-  // The first use of Intl takes tens of milliseconds, which the default zone need not pay.
-  if (timeZone === 'UTC' || succeeds(() => new Intl.DateTimeFormat('en', { timeZone }))) return undefined;
+  if (canonicalTimeZone(timeZone) !== undefined) return undefined;
   return `is "${timeZone}", which is not a time zone. Give an IANA name, such as "Europe/Paris".`;
 }
 

@@ -4,6 +4,7 @@ import type { GuestSettings } from './protocol';
 import type { Outcome, Run, RunListener, RunRequest, SandboxOptions } from './run';
 import { Sandbox, type SandboxOwner } from './sandbox';
 import { locateSetup } from './setup-sources';
+import { canonicalTimeZone } from './time-zone';
 
 /** How long a sandbox beyond the first may stay idle. */
 const SURPLUS_IDLE_MS = 30_000;
@@ -99,7 +100,12 @@ export class SandboxPool {
     try {
       const { limits, prelude, timeZone, setup } = this.options;
       this.recipe ??= {
-        settings: { limits, prelude, timeZone, ...locateSetup(setup) },
+        settings: {
+          limits,
+          prelude,
+          timeZone: canonicalTimeZone(timeZone) ?? timeZone,
+          ...locateSetup(setup),
+        },
         nodeArguments: sandboxArguments(this.options),
       };
       const sandbox = new Sandbox(this.recipe.nodeArguments, this.recipe.settings, this.owner);

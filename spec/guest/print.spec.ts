@@ -1,5 +1,5 @@
 import { createPool, runIn, start } from '../sandbox/pool-driver';
-import { until } from '../sandbox/processes';
+import { until } from '../support/processes';
 
 const pool = createPool({ limits: { outputChars: 500 } });
 afterAll(() => pool.close());

@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 function list(...selection: string[]) {
   const { stdout } = spawnSync('ps', [...selection, '-ww', '-o', 'pid=,ppid=,stat=,args='], {
@@ -18,8 +17,3 @@ export function sandboxesOf(server = process.pid) {
 
 /** A zombie does not count: in a container, nothing may ever reap an orphan. */
 export const isAlive = (pid: number) => list('-p', String(pid)).length > 0;
-
-/** Waits for a condition. The spec's own timeout is the only deadline. */
-export async function until(condition: () => unknown) {
-  while (!condition()) await sleep(20);
-}

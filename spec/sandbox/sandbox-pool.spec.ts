@@ -1,5 +1,6 @@
 import { createPool, runIn, start } from './pool-driver';
-import { isAlive, sandboxesOf, until } from './processes';
+import { until } from '../support/processes';
+import { isAlive, sandboxesOf } from './processes';
 
 const WALLS = require.resolve('./setup-modules/walls');
 const MISBEHAVING = require.resolve('./setup-modules/misbehaving');

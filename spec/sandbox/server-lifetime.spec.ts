@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { isAlive, sandboxesOf, until } from './processes';
+import { until } from '../support/processes';
+import { isAlive, sandboxesOf } from './processes';
 
 function serve(code: string) {
   const child = spawn(process.execPath, [require.resolve('./small-server'), code], { detached: true });

@@ -1,0 +1,3 @@
+export enum Greeting {
+  Plain = 'hello',
+}
