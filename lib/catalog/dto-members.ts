@@ -29,7 +29,9 @@ export function readDtoMembers(dto: DtoClass): DtoMembers {
   const declared = [...new Set(lineage.flatMap((type) => mergeOrders(decoratedMembers(type))))];
   // With useDefineForClassFields, an instance lists its fields exactly in their order in the source.
   const defined: Member[] = Object.keys(sample ?? {}).filter((key) => declared.includes(key));
-  return { lineage, declared: defined.length === declared.length ? defined : declared, sample, failure };
+  const others = declared.filter((member) => !defined.includes(member));
+  const isComplete = others.every((member) => member in dto.prototype);
+  return { lineage, declared: isComplete ? [...defined, ...others] : declared, sample, failure };
 }
 
 /** Whether a class says which of its members may leave the server. */

@@ -131,7 +131,7 @@ function settle(parameters: readonly FieldDraft[]): void {
     const isNeeded = type.shape.fields.some((field) => {
       return field.binding?.only !== 'out' && (!field.optional || field.binding?.required);
     });
-    if (!isNeeded)
-      Object.assign(parameter, { optional: true, binding: { ...binding, emptyWhenAbsent: true } });
+    parameter.optional = !isNeeded;
+    Object.assign(binding, { emptyWhenAbsent: true });
   }
 }

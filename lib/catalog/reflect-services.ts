@@ -13,9 +13,9 @@ export type { ServicePart } from './service-part';
 /** Reads the decorators of each service. It never throws for an author's mistake: the parts list those. */
 export function reflectServices(services: readonly LuaService[]): ServicePart[] {
   const shapes = new ShapeRegistry();
-  const parts = Array.from(services, (service: unknown, index): ServicePart => {
+  const parts = Array.from(services, (service: unknown): ServicePart => {
     if (service instanceof LuaService) return reflectService(service, shapes);
-    const place = `services[${index}]`;
+    const place = 'An entry of services';
     return { place, functions: [], prompts: [], problems: [{ place, message: whyNotAService(service) }] };
   });
   shapes.finish();

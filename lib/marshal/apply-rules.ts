@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import type { Rule } from '../catalog/bindings';
 import { reachesLeaves } from '../catalog/contradictions';
 import { SIZE_RULES } from '../catalog/declaration';
@@ -65,7 +66,8 @@ function testItems(rule: Rule, subject: Subject, container: unknown, walk: Walk)
   }
 }
 
-function test(rule: Rule, subject: Subject, value: unknown, walk: Walk): void {
+function test(rule: Rule, subject: Subject, given: unknown, walk: Walk): void {
+  const value = rule.domain === 'list' && types.isSet(given) ? [...given] : given;
   const outcome = rule.test(value, subject.holder, subject.value);
   if (outcome === true) return;
   const fail = (at: string): string => {

@@ -25,7 +25,8 @@ export function callFormProblem(fn: ApiFunction, args: readonly unknown[]): stri
   if (args.length === 1 && namesParameters(fn, first)) {
     return `takes positional arguments, not a table: write ${name}(${parameters.map((p) => p.name).join(', ')})`;
   }
-  if (args.length <= parameters.length) return undefined;
+  // Among functions that take tables, f({}) is a natural way to pass nothing.
+  if (args.length <= parameters.length || (args.length === 1 && isEmptyTable(first))) return undefined;
   const most = ['no arguments', '1 argument'][parameters.length] ?? `${parameters.length} arguments`;
   const extra = `the first extra one is ${shown(args[parameters.length])}`;
   return `takes ${most}, got ${args.length} (${extra})${adviceOnExtra(fn, args)}`;

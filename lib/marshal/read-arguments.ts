@@ -3,7 +3,7 @@ import { isMark, MARK, type WireValue } from '../sandbox/wire-value';
 import { callFormProblem } from './call-form';
 import type { Checked } from './checked';
 import { readParameters } from './read-parameters';
-import { type MarshalOptions, Walk } from './walk';
+import { type MarshalOptions, MASKED, Walk } from './walk';
 
 export { readPromptArguments } from './read-prompt-arguments';
 
@@ -11,7 +11,7 @@ export { readPromptArguments } from './read-prompt-arguments';
 export function readArguments(
   fn: ApiFunction,
   args: readonly WireValue[],
-  options?: MarshalOptions,
+  options: MarshalOptions = MASKED,
 ): Checked<unknown[]> | Promise<Checked<unknown[]>> {
   const given = args.map((value) => (isMark(value) && value[MARK] === 'nil' ? undefined : value));
   while (given.length > 0 && given.at(-1) === undefined) given.pop();

@@ -8,6 +8,7 @@ import { propertyOf, setKey, type Table } from './forms';
 import { readAbsent, readField, type ValueReader } from './read-field';
 import type { Walk } from './walk';
 import { listed } from './wording';
+import { WIDEST_LIMITS, writeValue } from './write-result';
 
 /** Comparing names is the costly part of a report, and few unknown keys are shown anyway. */
 const MOST_SUGGESTIONS = 10;
@@ -15,11 +16,7 @@ const MOST_SUGGESTIONS = 10;
 /** Builds an instance of the shape's class, or a plain object if it has none, and checks its constraints. */
 export function readObject(shape: Shape, source: Table, walk: Walk, read: ValueReader): object | undefined {
   const dto = shape.binding?.dto;
-  if (dto !== undefined && source instanceof dto) {
-    // A transform has built it.
-    checkConstraints({ kind: 'object', shape }, source, walk, 'in');
-    return source;
-  }
+  if (dto !== undefined && source instanceof dto) return checkInstance(shape, source, walk);
   const depth = walk.path.length;
   try {
     return fill(dto === undefined ? {} : new dto(), shape, source, walk, read);
@@ -28,6 +25,24 @@ export function readObject(shape: Shape, source: Table, walk: Walk, read: ValueR
     walk.path.length = depth;
     return undefined;
   }
+}
+
+/** A transform has built the instance, most likely from what the script sent and without looking at it. */
+function checkInstance(shape: Shape, instance: object, walk: Walk): object {
+  const type = { kind: 'object', shape } as const;
+  const structure = walk.branch();
+  const written = writeValue(type, instance, structure, WIDEST_LIMITS, 'in');
+  if (written.ok) checkConstraints(type, instance, walk, 'in');
+  else if (structure.count > 0) walk.adopt(structure);
+  else walk.report(() => written.problems.join('; '));
+
+  const blank = shape.binding ? new shape.binding.dto() : {};
+  for (const key of Object.keys(instance)) {
+    if (key in blank || key.startsWith('_') || shape.fields.some(({ binding }) => binding?.property === key))
+      continue;
+    walk.report((at) => describeUnknown(at, shape, key, undefined), [...walk.path, key]);
+  }
+  return instance;
 }
 
 function fill(holder: object, shape: Shape, source: Table, walk: Walk, read: ValueReader): object {
@@ -51,7 +66,7 @@ function fill(holder: object, shape: Shape, source: Table, walk: Walk, read: Val
     if (value !== undefined && !unstored) setKey(holder, property, value);
     sound.push([field, value]);
   }
-  const isHolderBroken = sound.length < fields.size && (unknown.length > 0 || walk.count > 0);
+  const isHolderBroken = sound.length < fields.size;
   for (const [field, value] of sound) {
     path[last] = field.name;
     applyRules({ field, value, holder, isHolderBroken }, walk);

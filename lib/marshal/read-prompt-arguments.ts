@@ -3,7 +3,7 @@ import { nearest } from '../catalog/nearest';
 import { alternativesOf } from '../catalog/value-types';
 import type { Checked } from './checked';
 import { readParameters } from './read-parameters';
-import { type MarshalOptions, Walk } from './walk';
+import { type MarshalOptions, MASKED, Walk } from './walk';
 import { listed, shown } from './wording';
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -19,7 +19,7 @@ const BOOLEANS = new Map([
 export function readPromptArguments(
   { parameters }: CatalogPrompt,
   args: Readonly<Record<string, string>>,
-  options?: MarshalOptions,
+  options: MarshalOptions = MASKED,
 ): Checked<unknown[]> | Promise<Checked<unknown[]>> {
   const walk = new Walk([''], options);
   const names = parameters.map(({ name }) => name);

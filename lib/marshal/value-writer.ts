@@ -135,6 +135,7 @@ export class ValueWriter {
     if (value === undefined && binding?.tag !== undefined) return binding.tag;
     if (type.kind === 'nullable' || (field.optional && !binding?.required)) return undefined;
     this.walk.report((at) => {
+      if (this.direction === 'in') return `${at} is missing: it must be ${expected(type)}`;
       const fix = value === null ? 'nullable' : 'optional';
       return `${at} must be ${expected(type)}, got ${String(value)} (if it can be, declare it ${fix})`;
     });

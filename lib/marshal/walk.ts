@@ -11,6 +11,9 @@ export interface MarshalOptions {
   readonly maskErrors?: boolean;
 }
 
+/** For a caller that does not say: what was thrown then stays on the server. */
+export const MASKED: MarshalOptions = { maskErrors: true };
+
 export interface Failure {
   ok: false;
   problems: string[];

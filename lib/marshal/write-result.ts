@@ -3,7 +3,7 @@ import type { ApiFunction, ValueType } from '../catalog/model';
 import type { WireValue } from '../sandbox/wire-value';
 import { checkConstraints } from './check-constraints';
 import { ValueWriter } from './value-writer';
-import { type Failure, formatPath, type MarshalOptions, Walk } from './walk';
+import { type Failure, formatPath, Walk } from './walk';
 import { expected, shownSafely } from './wording';
 import { BudgetExceeded, type ValueLimits, WriteBudget } from './write-budget';
 
@@ -15,12 +15,7 @@ export type Written =
 export const WIDEST_LIMITS: ValueLimits = { valueBytes: 256 * 1024 * 1024, valueDepth: 500 };
 
 /** Checks the shape of a handler's result, and copies what its type declares. No result gives `undefined`. */
-export function writeResult(
-  fn: ApiFunction,
-  value: unknown,
-  limits: ValueLimits,
-  options?: MarshalOptions,
-): Written {
+export function writeResult(fn: ApiFunction, value: unknown, limits: ValueLimits): Written {
   const type = fn.returns;
   if (value === undefined || value === null) {
     if (type === undefined) return { ok: true, value: undefined };
@@ -28,7 +23,7 @@ export function writeResult(
     const problem = `result must be ${expected(type)}, got ${String(value)} (if it can be, declare nullable: true)`;
     return { ok: false, problems: [problem] };
   }
-  if (type !== undefined) return writeValue(type, value, new Walk(['result'], options), limits, 'out');
+  if (type !== undefined) return writeValue(type, value, new Walk(['result']), limits, 'out');
   const problem = `it is declared to return nothing, but returned ${shownSafely(value)} (declare returns)`;
   return { ok: false, problems: [problem] };
 }
