@@ -37,10 +37,7 @@ export function assembleCatalog(
     const fault = value === undefined ? undefined : namespaceFault(value, functions);
     if (fault) problems.push({ place, message: `has the namespace "${value}", ${fault}. Choose another.` });
   }
-  const prompts = indexPrompts(
-    parts.flatMap((part) => part.prompts),
-    problems,
-  );
+  const prompts = indexPrompts(qualifiedPrompts(parts), problems);
   checkShapeNames(apiFunctions, problems);
 
   const services = parts.flatMap((part) => part.service ?? []);
@@ -96,6 +93,22 @@ function indexFunctions(
 function takenBy(rival: Placed<CatalogFunction>, entry: Placed<CatalogFunction>): string {
   if (BUILT_INS.has(rival.value.name)) return 'which is reserved for a built-in function';
   return `which is already taken by ${rival.place === entry.place ? 'another instance of its service' : rival.place}`;
+}
+
+/** A prompt gets its service's namespace only if another has its name, as with two instances of one class. */
+function qualifiedPrompts(parts: readonly ServicePart[]): Placed<CatalogPrompt>[] {
+  return parts.flatMap((part) => {
+    const namespace = part.service?.namespace;
+    return part.prompts.map(({ place, value }) => {
+      const isShared = parts.some(
+        (other) => other !== part && other.prompts.some((rival) => rival.value.name === value.name),
+      );
+      return {
+        place,
+        value: isShared && namespace ? { ...value, name: `${namespace}.${value.name}` } : value,
+      };
+    });
+  });
 }
 
 function indexPrompts(

@@ -1,4 +1,5 @@
-/** What the marshaler needs, beyond types, to turn a script's values into the author's and back. */
+// What the marshaler needs, beyond types, to turn a script's values into the author's and back.
+import type { Field } from './model';
 
 export type DtoClass = new () => object;
 
@@ -17,6 +18,8 @@ export interface MethodBinding {
 
 export interface ClassBinding {
   readonly dto: DtoClass;
+  /** Getters with validators. No script can set them, but they check the fields that they are made of. */
+  readonly derived: readonly Field[];
 }
 
 export interface FieldBinding {

@@ -10,6 +10,8 @@ export interface Decorations {
   readonly rules: readonly Rule[];
   readonly conditions: readonly Condition[];
   readonly isOptional: boolean;
+  /** Set by `@ValidateNested`. */
+  readonly nested: boolean;
   /** Set by `@ValidateNested({ each: true })`. */
   readonly nestedEach: boolean;
   readonly typeDecoration?: TypeDecoration;
@@ -33,6 +35,7 @@ export const UNDECORATED: Decorations = {
   rules: [],
   conditions: [],
   isOptional: false,
+  nested: false,
   nestedEach: false,
   transforms: { in: [], out: [] },
 };
@@ -52,7 +55,7 @@ export function readDecorations(site: Site, lineage: readonly AnyClass[], proper
   let rules: Rule[] = [];
   const conditions: Condition[] = [];
   let isOptional = false;
-  let nestedEach = false;
+  const nestings: Validation[] = [];
   for (const type of lineage) {
     // Decorators run from the last to the first.
     const validations = ownValidations(type)
@@ -65,14 +68,15 @@ export function readDecorations(site: Site, lineage: readonly AnyClass[], proper
       if (validation.name === 'isOptional') isOptional = true;
       else if (validation.type === 'conditionalValidation')
         conditions.push(validation.constraints?.[0] as Condition);
-      else if (validation.type === 'nestedValidation') nestedEach ||= validation.each === true;
+      else if (validation.type === 'nestedValidation') nestings.push(validation);
     }
   }
   return {
     rules,
     conditions,
     isOptional,
-    nestedEach,
+    nested: nestings.length > 0,
+    nestedEach: nestings.some(({ each }) => each),
     typeDecoration: typeDecorationOf(lineage, property),
     transforms: { in: transformsOf(lineage, property, 'in'), out: transformsOf(lineage, property, 'out') },
   };
@@ -81,7 +85,15 @@ export function readDecorations(site: Site, lineage: readonly AnyClass[], proper
 function ruleOf(site: Site, validation: Validation, targetName: string): Rule[] {
   if (validation.type !== 'customValidation' && validation.type !== 'isDefined') return [];
   const validator = validatorOf(validation);
-  if (validator !== undefined) return [reflectRule(validation, validator, targetName)];
+  try {
+    if (validator !== undefined) return [reflectRule(validation, validator, targetName)];
+  } catch (error) {
+    complain(
+      site,
+      `gives the validator ${validation.name} an argument that it cannot use (${String(error)}). Correct it.`,
+    );
+    return [];
+  }
   const name = validation.constraintCls?.name ?? 'a validator';
   complain(site, `uses ${name}, which class-validator would skip. Put @ValidatorConstraint() on that class.`);
   return [];

@@ -34,10 +34,15 @@ export function readDtoMembers(dto: DtoClass): DtoMembers {
   return { lineage, declared: isComplete ? [...defined, ...others] : declared, sample, failure };
 }
 
+const dtoClasses = new WeakMap<object, boolean>();
+
 /** Whether a class says which of its members may leave the server. */
 export function isDtoClass(type: unknown): boolean {
   if (typeof type !== 'function') return false;
-  return lineageOf(type).some((ancestor) => decoratedMembers(ancestor).some((members) => members.length > 0));
+  const isDto =
+    dtoClasses.get(type) ?? lineageOf(type).some((ancestor) => decoratedMembers(ancestor).flat().length > 0);
+  dtoClasses.set(type, isDto);
+  return isDto;
 }
 
 function decoratedMembers(type: AnyClass): Member[][] {

@@ -5,7 +5,12 @@ import type { ClassBinding, FieldBinding, FunctionBinding } from './bindings';
 /** The type of a parameter, field or result, as a script sees it. */
 export type ValueType =
   | { readonly kind: 'string' | 'integer' | 'number' | 'boolean' | 'date' | 'bytes' | 'bigint' | 'json' }
-  | { readonly kind: 'enum'; readonly values: readonly (string | number | boolean)[] }
+  | {
+      readonly kind: 'enum';
+      readonly values: readonly (string | number | boolean)[];
+      /** The author's names for the values that do not explain themselves, such as `High` for 2. */
+      readonly labels?: ReadonlyMap<string | number | boolean, string>;
+    }
   | { readonly kind: 'list'; readonly item: ValueType }
   | { readonly kind: 'map'; readonly value: ValueType }
   | { readonly kind: 'object'; readonly shape: Shape }

@@ -1,7 +1,9 @@
 import type { TypeMarker } from '../decorators/type-expression';
 import type { DtoClass } from './bindings';
+import { enumType } from './enum-type';
 import type { Shape, ValueType } from './model';
-import { orNull, tagsOf } from './value-types';
+import { UnreadableType } from './unreadable-type';
+import { alternativesOf, orNull, tagsOf } from './value-types';
 import { complain, type Site } from './options';
 
 /** The literal values that `@Type`'s discriminator gives to one class. */
@@ -17,9 +19,6 @@ export interface ShapeSource {
   /** Runs `step` once every shape has its fields. */
   afterwards(step: () => void): void;
 }
-
-/** A type that cannot be reflected. The message follows the member's place. */
-export class UnreadableType extends Error {}
 
 /** By name, because a test runner's realm has a `Date` and a `Buffer` of its own. */
 const SCALARS = new Map<string, ValueType>([
@@ -124,36 +123,8 @@ function notAType(expression: unknown): string {
     : 'has a type thunk that returns no type. Return a class, Int, Json, [Item], mapOf, enumOf or unionOf.';
 }
 
-/** From a list of values, a constant object or a TypeScript enum. */
-export function enumType(members: unknown): ValueType {
-  const all = Array.isArray(members) ? (members as unknown[]) : enumValues(members ?? {});
-  const values = [...new Set(all)].filter((value) => value !== null && value !== undefined);
-  if (values.length === 0) throw new UnreadableType('has an enum without values. Give at least one.');
-  if (!values.every((value) => ['string', 'boolean'].includes(typeof value) || Number.isFinite(value))) {
-    throw new UnreadableType('has an enum value that is not a string, number or boolean. Use only those.');
-  }
-  const type: ValueType = { kind: 'enum', values: values as (string | number | boolean)[] };
-  return all.includes(null) ? orNull(type) : type;
-}
-
-/** A numeric enum also maps each number back to its name. */
-function enumValues(members: object): unknown[] {
-  const isReverse = (key: string, value: unknown): boolean => {
-    const forward: unknown = typeof value === 'string' ? Reflect.get(members, value) : undefined;
-    return typeof forward === 'number' && String(forward) === key;
-  };
-  return Object.entries(members)
-    .filter(([key, value]) => !isReverse(key, value))
-    .map(([, value]) => value as unknown);
-}
-
-function flatten(type: ValueType): ValueType[] {
-  if (type.kind === 'nullable') return flatten(type.type);
-  return type.kind === 'union' ? type.members.flatMap(flatten) : [type];
-}
-
 function unionType(given: readonly ValueType[], site: Site, shapes: ShapeSource): ValueType {
-  const all = given.flatMap(flatten);
+  const all = given.flatMap(alternativesOf);
   const count = (...kinds: ValueType['kind'][]): number =>
     all.filter(({ kind }) => kinds.includes(kind)).length;
   const objects = all.filter(({ kind }) => kind === 'object');

@@ -2,25 +2,16 @@ import type { Rule } from './bindings';
 import { contradictsAnnotation, contradictsRule } from './contradictions';
 import type { Declaration } from './declaration';
 import { DATE_TEXT_RULES } from './known-rules';
+import { luaString } from './lua-names';
 import type { Field, ValueType } from './model';
-import { complain, type Site } from './options';
-import { builtInName, type ShapeSource, UnreadableType } from './read-type-expression';
+import { complain } from './options';
+import { builtInName, type ShapeSource } from './read-type-expression';
 import { resolveType } from './resolve-type';
+import { attemptType } from './unreadable-type';
 import { itemOf, orNull, withoutNull } from './value-types';
 
 /** A field while the catalog is being built. */
 export type FieldDraft = { -readonly [Key in keyof Field]: Field[Key] } & Required<Pick<Field, 'binding'>>;
-
-/** Reports a type that cannot be read, so that reflection goes on to find the other problems. */
-export function attemptType<T>(site: Site, read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof UnreadableType)) throw error;
-    complain(site, error.message);
-    return undefined;
-  }
-}
 
 /** A field or parameter, without its default, which can be written only once all shapes are known. */
 export function reflectField(declaration: Declaration, description: string, shapes: ShapeSource): FieldDraft {
@@ -41,7 +32,7 @@ export function reflectField(declaration: Declaration, description: string, shap
     description,
     type: nullability === 'offered' ? orNull(type) : type,
     optional: optional || conditional,
-    constraints: phrasesOf(rules, conditional),
+    constraints: phrasesOf(type, rules, conditional),
     default: undefined,
     deprecated: undefined,
     binding: {
@@ -60,8 +51,18 @@ export function reflectField(declaration: Declaration, description: string, shap
   };
 }
 
-function phrasesOf(rules: readonly Rule[], conditional: boolean): string[] {
-  const phrases: string[] = [];
+/** What the values of an enum stand for, where a model could not tell. */
+function meaningsOf(type: ValueType): string[] {
+  const inner = itemOf(type) ?? (type.kind === 'nullable' ? type.type : undefined);
+  if (inner !== undefined) return meaningsOf(inner);
+  if (type.kind !== 'enum' || type.labels === undefined) return [];
+  return [...type.labels]
+    .filter(([value]) => type.values.includes(value))
+    .map(([value, label]) => `${typeof value === 'string' ? luaString(value) : value} means ${label}`);
+}
+
+function phrasesOf(type: ValueType, rules: readonly Rule[], conditional: boolean): string[] {
+  const phrases = meaningsOf(type);
   for (const { phrase, each, condition } of rules) {
     const text = `${each ? 'each item: ' : ''}${phrase}${condition ? ' in some cases' : ''}`;
     if (phrase !== undefined && !phrases.includes(text)) phrases.push(text);

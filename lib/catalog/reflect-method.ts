@@ -14,12 +14,12 @@ import {
   TEXT,
   TEXTS,
 } from './options';
-import { builtInName, callThunk, isMarker, readTypeExpression, UnreadableType } from './read-type-expression';
+import { builtInName, callThunk, isMarker, readTypeExpression } from './read-type-expression';
 import { type Documentation, reflectDoc, UNDOCUMENTED, withExamples } from './reflect-doc';
-import { attemptType } from './reflect-field';
 import { type Method, reflectParameters } from './reflect-parameters';
 import { NO_METADATA } from './resolve-type';
 import type { ShapeRegistry } from './shape-registry';
+import { attemptType, UnreadableType } from './unreadable-type';
 import { alternativesOf, orNull } from './value-types';
 
 const FUNCTION_OPTIONS = {

@@ -1,16 +1,16 @@
 import type { DtoClass, Rule } from './bindings';
 import type { Declaration } from './declaration';
+import { enumType } from './enum-type';
 import { DATE_TEXT_RULES, LITERAL_RULES } from './known-rules';
 import type { ValueType } from './model';
 import {
   builtInName,
   callThunk,
   discriminated,
-  enumType,
   readTypeExpression,
   type ShapeSource,
-  UnreadableType,
 } from './read-type-expression';
+import { UnreadableType } from './unreadable-type';
 import { orNull, withoutNull } from './value-types';
 
 export const NO_METADATA =
@@ -46,11 +46,12 @@ function containerOf({ design, decorations, initial }: Declaration): 'list' | 'm
   const isVague = design?.type === undefined || annotated === 'Object';
   if (!rules.some((rule) => rule.each) && !(isVague && (nestedEach || Array.isArray(initial))))
     return undefined;
-  return has('object') ? 'map' : 'list';
+  const startsAsRecord = typeof initial === 'object' && initial !== null && !(Symbol.iterator in initial);
+  return has('object') || startsAsRecord ? 'map' : 'list';
 }
 
 function fromTypeDecoration(declaration: Declaration, shapes: ShapeSource): ValueType | undefined {
-  const { site, property } = declaration;
+  const { site } = declaration;
   const { typeDecoration } = declaration.decorations;
   const discriminator = typeDecoration?.options?.discriminator;
   if (discriminator !== undefined) {
@@ -70,7 +71,12 @@ function fromTypeDecoration(declaration: Declaration, shapes: ShapeSource): Valu
   }
   const typeFunction = typeDecoration?.typeFunction;
   if (typeFunction === undefined) return undefined;
-  const expression = callThunk(() => typeFunction({ newObject: {}, object: {}, property }));
+  if (typeFunction.length > 0) {
+    throw new UnreadableType(
+      'has a @Type that chooses a class at run time, which docs cannot show. Use its discriminator option, or unionOf(...).',
+    );
+  }
+  const expression = callThunk(typeFunction);
   const saysNothing = ['Object', 'Array', 'Set', 'Map'].includes(builtInName(expression) ?? '');
   return saysNothing ? undefined : readTypeExpression(expression, site, shapes);
 }
@@ -91,7 +97,7 @@ function fromRules(
   if (domain === undefined || domain === 'list') return undefined;
   if (domain !== 'object') return { kind: domain };
   const isClass = annotated === undefined && typeof declaration.design?.type === 'function';
-  return isClass ? undefined : { kind: 'map', value: { kind: 'json' } };
+  return isClass || declaration.decorations.nested ? undefined : { kind: 'map', value: { kind: 'json' } };
 }
 
 function fromDesign({ design, site }: Declaration, shapes: ShapeSource): ValueType | undefined {
@@ -113,7 +119,10 @@ function literalsOf(rules: readonly Rule[]): ValueType | undefined {
 function intersect(type: ValueType, literals: ValueType): ValueType {
   const [own, allowed] = [withoutNull(type), withoutNull(literals)];
   if (own.kind !== 'enum' || allowed.kind !== 'enum') return literals;
-  const shared = enumType(own.values.filter((value) => allowed.values.includes(value)));
+  const shared = enumType(
+    own.values.filter((value) => allowed.values.includes(value)),
+    own.labels ?? allowed.labels,
+  );
   return type.kind === 'nullable' && literals.kind === 'nullable' ? orNull(shared) : shared;
 }
 

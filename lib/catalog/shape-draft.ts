@@ -1,3 +1,4 @@
+import { Json } from '../decorators/type-expression';
 import type { Direction, DtoClass } from './bindings';
 import { readDecorations, UNDECORATED } from './declaration';
 import { defaultAsJson } from './default-as-json';
@@ -20,6 +21,7 @@ export class ShapeDraft {
   readonly shape: { -readonly [Key in keyof Shape]: Shape[Key] };
   private readonly members: DtoMembers;
   private readonly site: Site;
+  private readonly derived: Field[] = [];
   private readonly fields = new Map<string, FieldDraft>();
   /** For each direction in use, the Lua name of each property that travels that way. */
   private readonly names = new Map<Direction, Map<string, string>>();
@@ -35,7 +37,7 @@ export class ShapeDraft {
     const doc = reflectDoc(this.site, this.members.lineage, undefined) ?? UNDOCUMENTED;
     const warning = doc.deprecated === undefined ? '' : `\nDeprecated. ${doc.deprecated}`;
     const description = (withExamples(doc) + warning).trim();
-    this.shape = { name: dto.name, description, fields: [], binding: { dto } };
+    this.shape = { name: dto.name, description, fields: [], binding: { dto, derived: this.derived } };
     this.checkClass();
   }
 
@@ -46,7 +48,11 @@ export class ShapeDraft {
     this.names.set(direction, names);
     if (direction === 'in') this.checkBuildable();
     for (const property of this.members.declared) {
-      if (typeof property !== 'string' || !this.isAccessible(property, direction)) continue;
+      if (typeof property !== 'string') continue;
+      if (!this.isAccessible(property, direction)) {
+        if (direction === 'in') this.addDerived(property);
+        continue;
+      }
       const name = exposedName(this.members.lineage, property, direction);
       if (name === undefined) continue;
       if ([...names.values()].includes(name)) {
@@ -91,6 +97,21 @@ export class ShapeDraft {
     const descriptor = descriptorOf(this.members.lineage, property);
     if (descriptor === undefined) return true;
     return Boolean(direction === 'in' ? descriptor.set : descriptor.get);
+  }
+
+  private addDerived(property: string): void {
+    const site = this.siteOf(property);
+    const decorations = readDecorations(site, this.members.lineage, property);
+    if (decorations.rules.length === 0) return;
+    const declaration = {
+      decorations,
+      site,
+      role: 'field',
+      property,
+      thunk: () => Json,
+      design: undefined,
+    } as const;
+    this.derived.push(reflectField(declaration, '', this.shapes));
   }
 
   private fieldOf(property: string): FieldDraft {

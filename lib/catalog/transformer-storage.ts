@@ -2,7 +2,7 @@ import type { ExposeOptions, TransformFnParams, TransformOptions, TypeOptions } 
 import type { Direction, Transform } from './bindings';
 
 export interface TypeDecoration {
-  readonly typeFunction?: (help: object) => unknown;
+  readonly typeFunction?: () => unknown;
   readonly options?: TypeOptions;
 }
 

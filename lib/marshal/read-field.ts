@@ -1,8 +1,8 @@
 import { namesImpossibleDay } from '../catalog/calendar';
 import type { FieldBinding } from '../catalog/bindings';
 import type { Field, ValueType } from '../catalog/model';
-import { alternativesOf } from '../catalog/value-types';
-import { formOf, isThenable } from './forms';
+import { alternativesOf, shapesIn } from '../catalog/value-types';
+import { couldBe, formOf, isThenable, wireFormOf } from './forms';
 import { readJsonValue } from './read-json';
 import type { Walk } from './walk';
 import { expected, shown } from './wording';
@@ -69,15 +69,18 @@ function transformThenRead(
   walk: Walk,
   read: ValueReader,
 ): unknown {
-  const kinds = alternativesOf(type).map(({ kind }) => kind);
-  const asDeclared = walk.branch();
-  const built = read(type, value, asDeclared);
   const asJson = walk.branch();
   const raw = readJsonValue(value, asJson);
-  const isUnfit = kinds.includes('date') && typeof value === 'string' && namesImpossibleDay(value);
-  if (asDeclared.count > 0 && (asJson.count > 0 || isUnfit)) return walk.adopt(asDeclared);
+  const wantsBuilt = binding.built || asJson.count > 0;
+  // Nested DTOs are read only once, since twice on each level of a recursive type would never end.
+  const isNested = shapesIn(type).length > 0 && couldBe(type, wireFormOf(value));
+  const asDeclared = walk.branch();
+  const built = isNested && !wantsBuilt ? undefined : read(type, value, asDeclared);
+  const isImpossibleDate = couldBe(type, 'date') && typeof value === 'string' && namesImpossibleDay(value);
+  if (asDeclared.count > 0 && (isNested || asJson.count > 0 || isImpossibleDate))
+    return walk.adopt(asDeclared);
 
-  const isBuilt = asDeclared.count === 0 && (binding.built || asJson.count > 0);
+  const isBuilt = asDeclared.count === 0 && wantsBuilt;
   const asTransformed = walk.branch();
   const transformed = transform(binding, isBuilt ? built : raw, source, asTransformed);
   const isGone = asTransformed.count > 0 || transformed === undefined;

@@ -71,6 +71,10 @@ function fill(holder: object, shape: Shape, source: Table, walk: Walk, read: Val
     path[last] = field.name;
     applyRules({ field, value, holder, isHolderBroken }, walk);
   }
+  for (const field of isHolderBroken ? [] : (shape.binding?.derived ?? [])) {
+    path[last] = field.name;
+    applyRules({ field, value: propertyOf(holder, field.name), holder }, walk);
+  }
   for (const [index, key] of unknown.entries()) {
     const name = unescapeKey(key);
     path[last] = name;

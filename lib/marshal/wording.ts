@@ -96,6 +96,12 @@ export function suggestMember(type: ValueType, value: unknown): string {
   if (type.kind !== 'enum' || !['string', 'number', 'boolean'].includes(typeof value)) return '';
   const sameText = type.values.find((member) => String(member) === String(value));
   const texts = type.values.filter((member) => typeof member === 'string');
-  const near = sameText ?? (typeof value === 'string' ? nearest(value, texts)[0] : undefined);
+  const labelled = new Map(
+    [...(type.labels ?? [])]
+      .filter(([member]) => type.values.includes(member))
+      .map(([member, label]) => [label, member]),
+  );
+  const [word] = typeof value === 'string' ? nearest(value, [...texts, ...labelled.keys()]) : [];
+  const near = sameText ?? (word === undefined || texts.includes(word) ? word : labelled.get(word));
   return near === undefined ? '' : ` (did you mean ${shown(near)}?)`;
 }

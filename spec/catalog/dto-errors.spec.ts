@@ -23,6 +23,9 @@ test('a type that cannot be reflected is never a silent any', () => {
     @Doc('x') callback!: () => void;
     @Doc('x') url!: URL;
     @Type(() => undefined as any) circular!: Cat;
+    @Type((help) => (help?.object.barks ? Dog : Cat)) chosen!: Cat | Dog;
+    @v.IsObject() @v.ValidateNested() nested!: Cat | null;
+    @v.Matches('(') pattern!: string;
   }
   expect(problemsTaking(Dto)).toEqual(
     expect.arrayContaining(
@@ -35,6 +38,9 @@ test('a type that cannot be reflected is never a silent any', () => {
         /^Dto.callback has the type Function/,
         /^Dto.url uses the class URL, which has no decorated fields/,
         /^Dto.circular .* circular import/,
+        /^Dto.chosen .* discriminator option/,
+        /^Dto.nested has an ambiguous type/,
+        /^Dto.pattern gives the validator matches an argument/,
       ),
     ),
   );

@@ -48,6 +48,7 @@ test('validators and @Type settle what annotations lose', () => {
     @Type(() => Number) @v.IsInt() page!: number;
     @Type(() => Item) byCode!: Map<string, Item>;
     @v.IsObject() @v.IsString({ each: true }) labels!: Record<string, string>;
+    @v.IsInt({ each: true }) stock: Record<string, number> = {};
     @v.IsObject() extra!: Record<string, unknown>;
     @v.IsDateString() day!: string;
     @v.IsDateString() moment!: Date;
@@ -65,6 +66,7 @@ test('validators and @Type settle what annotations lose', () => {
     'page: integer',
     'byCode: {Item}',
     'labels: {string}',
+    'stock?: {integer}',
     'extra: {json}',
     'day: string',
     'moment: date',
@@ -216,4 +218,21 @@ test("a field's text loses the indentation of its source, and keeps its example 
     sku!: string;
   }
   expect(fieldsOf(Dto).sku).toMatchObject({ description: 'First.\nSecond.\nExample: "A-1"', deprecated: '' });
+});
+
+test('the members of an enum are named where their values say nothing', () => {
+  enum State {
+    Pending = 'P',
+    InTransit = 'in_transit',
+  }
+  class Dto {
+    @v.IsEnum(Level, { each: true }) levels!: Level[];
+    @v.IsEnum(State) state!: State;
+    @v.IsEnum(Colour) colour!: Colour;
+  }
+  expect(Object.values<any>(fieldsOf(Dto)).map(({ constraints }) => constraints)).toEqual([
+    ['0 means Low', '5 means High'],
+    ['"P" means Pending'],
+    [],
+  ]);
 });

@@ -107,3 +107,13 @@ test('documentation joins the catalog, also for a function that a prelude adds t
     luadoc: '',
   });
 });
+
+test("the prompts of two instances are told apart by their services' namespaces", () => {
+  class Reviewer extends Counter {
+    @Prompt() @Doc('Review.') review() {
+      return this.namespace;
+    }
+  }
+  expect([...catalogOf(new Reviewer('a')).prompts.keys()]).toEqual(['review']);
+  expect(catalogOf(new Reviewer('a'), new Reviewer('b')).prompts.get('b.review').invoke([])).toBe('b');
+});

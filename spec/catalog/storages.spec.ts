@@ -33,7 +33,7 @@ test('class-transformer and the adapter agree on types, names and the order of t
     transformsOf(lineage, 'text', direction).reduce<unknown>((text, step) => step(text, {}), '');
   expect(ours('in')).toBe(plainToInstance(Dto, { text: '' }).text);
   expect(ours('out')).toBe(instanceToPlain(Object.assign(new Dto(), { text: '' })).text);
-  expect(typeDecorationOf(lineage, 'madeAt')?.typeFunction?.({})).toBe(Date);
+  expect(typeDecorationOf(lineage, 'madeAt')?.typeFunction?.()).toBe(Date);
   expect(['madeAt', 'secret'].map((property) => exposedName(lineage, property, 'in'))).toEqual([
     'made_at',
     undefined,

@@ -149,7 +149,7 @@ describe.each([
     'a numeric enum',
     enumOf(Level),
     { '1': Level.High },
-    { '"High"': 'one of 0, 1, got "High"', '"1"': 'did you mean 1?' },
+    { '"High"': 'one of 0, 1, got "High" (did you mean 1?)', '"1"': 'did you mean 1?' },
   ],
   [
     'a set of literals',

@@ -90,3 +90,21 @@ describe('a class that is used both ways', () => {
     expect(text).toContain('q.password is missing');
   });
 });
+
+describe('@Transform on a recursive field', () => {
+  class Raw {
+    @v.IsOptional() @Transform(({ value }) => value) next?: Raw;
+  }
+  class Built {
+    @v.IsOptional() @Type(() => Built) @Transform(({ value }) => value) next?: Built;
+  }
+  const chain = (end) => `${'{ next = '.repeat(50)}${end}${' }'.repeat(50)}`;
+
+  test.each([api.taking(Raw), api.taking(Built)])(
+    'does not double the work on each level (%#)',
+    async (fn) => {
+      expect((await fn.receives(chain('{}'))).next.next).toBeDefined();
+      expect(await fn.refuses(chain('5'))).toContain('.next must be a table');
+    },
+  );
+});

@@ -161,3 +161,19 @@ describe('a validator that throws', () => {
     });
   });
 });
+
+describe('a validator on a getter', () => {
+  class Range {
+    @v.IsInt() from!: number;
+    @v.IsInt() to!: number;
+    @v.Max(31) get days(): number {
+      return this.to - this.from;
+    }
+  }
+  const fn = api.taking(Range);
+
+  test('checks the arguments that it is computed from', async () => {
+    expect((await fn.receives('{ from = 1, to = 5 }')).days).toBe(4);
+    expect(await fn.refuses('{ from = 1, to = 50 }')).toContain('q.days must be at most 31, got 49');
+  });
+});
