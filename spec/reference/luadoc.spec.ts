@@ -1,0 +1,93 @@
+import fc from 'fast-check';
+import { comment } from '../../lib/reference/luadoc';
+import { summary } from '../../lib/reference/signature';
+import { Library } from '../fixtures/library';
+import { toolText } from '../support/servers';
+import { shopServer } from '../support/shop';
+
+const server = shopServer({ services: [new Library()] });
+afterAll(() => server.close());
+const docs = (name: unknown) => toolText(server, 'docs', { name });
+
+it('gives a function with every class that it uses', async () => {
+  const lines = (await docs('books.find')).split('\n');
+  expect(lines).toEqual(
+    expect.arrayContaining([
+      '---Find books, e.g. by title. Slow on Mondays.',
+      '---Effect: read (changes nothing)',
+      '---return #found',
+      '---@param query BookQuery',
+      '---@return Book[]',
+      'function books.find(query) end',
+      '---@field limit? integer # Most rows. (at least 1; at most 500; default 50)',
+      '---@field order? "asc"|"say \\"desc\\""|"a\\\\b"|"two\\nlines" # (default "asc")',
+      '---@field shelf? string # The shelf. Deprecated. Use title.',
+      '---@field ["end"]? iso_date # | not a type',
+      '---@field grid (integer|json.null)[][]',
+      '---@field tags table<string, string[]>',
+      '---@field mark string|integer',
+      '---@field sequels Book[]',
+      '---@alias integer_string string',
+      expect.stringContaining('/^a {2}b|c$/'),
+    ]),
+  );
+  expect(lines.filter((line) => line.startsWith('---@class'))).toEqual(['---@class BookQuery', '---@class Book', '---@class Span']);
+});
+
+it('shows effect, deprecation and the rules of parameters', async () => {
+  expect(await docs('books.burn')).toMatch(
+    /Effect: destructive.*---@deprecated First.*---@param id integer # .*\(at least 1\)\n---@param reason\? string # Why. \(default "old"\)\nfunction books.burn\(id, reason\) end$/s,
+  );
+});
+
+it('keeps doc text as text', async () => {
+  const text = await docs('books');
+  expect(text).toContain('中文');
+  expect(text).not.toMatch(/^-+\s*(@class Injected|@param (evil|x)|\|)/m);
+  const run = `local env = {books = {}} assert(load(json.decode([==[${JSON.stringify(text)}]==]), "docs", "t", env))() return type(env.books.burn)`;
+  expect(await server.evaluate(run)).toMatchObject({ value: 'function' });
+});
+
+it('turns any text into lines that are neither code nor annotations', () => {
+  const piece = fc.oneof(fc.constantFrom('\n', '\r', '\u2028', '@', '|', '-', ' ', '\t', '\0', ']]', '@class X'), fc.string());
+  fc.assert(
+    fc.property(fc.array(piece), (pieces) => {
+      for (const line of comment(pieces.join(''))) expect(line).toMatch(/^---(?![\s-]*[@|]).*$/);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+it.each([
+  ['Find one. Then more.', 'Find one.'],
+  ['Use v1.2, e.g. for U.S. dates. More.', 'Use v1.2, e.g. for U.S. dates.'],
+  ['Wrapped\n  line\n\nSecond paragraph', 'Wrapped line'],
+  ['查找订单。其他', '查找订单。'],
+])('takes the first sentence of %j', (text, first) => expect(summary(text)).toBe(first));
+
+it('gives one-line signatures in both call styles', async () => {
+  const lines = (await toolText(server, 'list', { namespace: 'books' })).split('\n');
+  expect(lines[1]).toMatch(/^books.find\(\{ title: string, limit\?: integer, .* \}\) -> Book\[\] -- Find books, e.g. by title.$/);
+  expect(lines[2]).toMatch(/^books.burn\(id: integer, reason\?: string\) -- \[destructive\] \[deprecated\] First/);
+});
+
+it.each(['books.find, books.burn', 'books.find books.burn', ['books.find', 'books.burn'], '`books:find()`; "books.burn(1, 2)"'])(
+  'takes several names as %j',
+  async (names) => expect(await docs(names)).toBe(await docs('books')),
+);
+
+it('finds a class, and what the environment adds to Lua', async () => {
+  expect(await docs('Span')).toContain('---@class Span');
+  expect(await docs('parallel_map')).toContain('function parallel_map(list, fn, options) end');
+});
+
+it.each(['books.fnid', 'find', 'book.find', 'Books.Find'])('suggests books.find for %s', async (name) => {
+  expect(await server.callTool('docs', { name })).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('Did you mean:\nbooks.find({') }] });
+});
+
+it('gives the names that it knows beside those that it does not', async () => {
+  expect(await server.callTool('docs', { name: 'constructor, books.burn' })).toMatchObject({
+    isError: false,
+    content: [{ text: expect.stringMatching(/^There is no function constructor.*function books.burn/s) }],
+  });
+});
