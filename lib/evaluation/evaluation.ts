@@ -16,6 +16,7 @@ import { unwrapScript } from './script';
 import type { VisibleCatalog } from './visible-catalogs';
 import * as limitErrors from './wording/limits';
 import { problemList, runtimeError, syntaxError, unknownFunctionError } from './wording/script-errors';
+import { silentHabitNote } from './wording/silent-habits';
 
 const HEARTBEAT_MS = 2000;
 const FAILURES_KEPT = 50;
@@ -53,6 +54,7 @@ export class Evaluation implements CallHost {
   private fatal: EvaluationError | undefined;
   private interruption: EvaluationError | undefined;
   private run: Run | undefined;
+  private note: string | undefined;
 
   constructor(
     private readonly setting: Setting,
@@ -84,6 +86,7 @@ export class Evaluation implements CallHost {
     clearInterval(heartbeat);
     this.clock.stop();
 
+    if (outcome.kind === 'returned' || outcome.kind === 'runtime') this.note = silentHabitNote(script);
     if (this.waiting().length > 0)
       this.scope.abort(new DOMException('The evaluation has ended', 'AbortError'));
     if (this.interruption) return this.result([], this.interruption);
@@ -228,7 +231,7 @@ export class Evaluation implements CallHost {
     const { output } = this.scope;
     return {
       ok: error === undefined,
-      text: replyText({ output, values, error, calls }, this.limits.outputChars),
+      text: replyText({ output, values, error, calls, note: this.note }, this.limits.outputChars),
       output: output.text,
       value: values[0],
       ...(error && { error }),

@@ -15,15 +15,18 @@ interface ReplyParts {
   readonly values: readonly unknown[];
   readonly error: EvaluationError | undefined;
   readonly calls: readonly CallRecord[];
+  /** A warning about the script, of one short line. */
+  readonly note?: string;
 }
 
 /**
  * What the model reads, within `chars`. The error has the first claim on the room and the list of
  * writes the second; the output and the values share what is left.
  */
-export function replyText({ output, values, error, calls }: ReplyParts, chars: number): string {
+export function replyText({ output, values, error, calls, note = '' }: ReplyParts, chars: number): string {
   const printedChars = output.text.length + output.skippedChars;
-  const ending = error ? failureText(error, calls, chars, printedChars) : imageNote(output);
+  const main = error ? failureText(error, calls, chars, printedChars) : imageNote(output);
+  const ending = note !== '' && main.length + note.length < chars / 2 ? endLine(main) + note : main;
   const room = chars - ending.length - 2;
 
   const valueChars = values.length === 0 ? 0 : jsonLength(values, room);

@@ -4,7 +4,7 @@ import { Doc } from '../decorators/doc';
 import { Field } from '../decorators/field';
 import { LuaFunction } from '../decorators/lua-function';
 import { Param } from '../decorators/param';
-import { Int, unionOf } from '../decorators/type-expression';
+import { Int, Nothing, unionOf } from '../decorators/type-expression';
 import type { Runtime } from '../evaluation/runtime';
 import { helpText } from '../reference/help';
 import { listPage, PER_PAGE } from '../reference/listing';
@@ -53,7 +53,7 @@ export class BuiltinService extends LuaService {
     super();
   }
 
-  @LuaFunction({ effect: 'read' })
+  @LuaFunction({ returns: () => Nothing, effect: 'read' })
   @Doc('Print an overview of this API and its Lua environment.', { example: 'api_help()' })
   apiHelp(): void {
     const runtime = this.runtime();
@@ -91,7 +91,7 @@ export class BuiltinService extends LuaService {
     return { apis: found.functions.map(summarised), more, next_page: more ? found.page + 1 : undefined };
   }
 
-  @LuaFunction({ effect: 'read' })
+  @LuaFunction({ returns: () => Nothing, effect: 'read' })
   @Doc('Print the luadoc of functions, with every class that they use.', {
     example: 'api_docs("api_search")',
   })

@@ -43,7 +43,11 @@ it.each([
   [['http', '--port', '80a'], '--port needs a whole number'],
   [['config', 'cursr'], 'Did you mean cursor?'],
 ])('%j is bad usage', async (args, mention) => {
-  expect(await run(WORKBENCH, args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(mention) });
+  expect(await run(WORKBENCH, args)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(mention),
+  });
 });
 
 it('reads a script from stdin, or from a file as Windows saves it', async () => {
@@ -93,7 +97,14 @@ describe('check', () => {
   it('reports every example and result that is wrong, and writes nothing', async () => {
     const { status, stdout, stderr } = await run('spec/fixtures/bad-examples.ts', ['check']);
     expect({ status, wrote: stderr.includes('wrote') }).toEqual({ status: 1, wrote: false });
-    for (const part of [/stock, example 1: .*count must be at least 0/, /stock, example 2: .*syntax/, /stock, example 3: .*takes no arguments/, /restock, example 2: .*no function restok/, /helper is documented, but/, /Problems: 5/]) {
+    for (const part of [
+      /stock, example 1: .*count must be at least 0/,
+      /stock, example 2: .*syntax/,
+      /stock, example 3: .*takes no arguments/,
+      /restock, example 2: .*no function restok/,
+      /helper is documented, but/,
+      /Problems: 5/,
+    ]) {
       expect(stdout).toMatch(part);
     }
   });

@@ -50,7 +50,7 @@ it.each([
   ['local x = 1 if a else 2', 'condition and a or b'],
   ['local f = (x) => x + 1', 'function(x)'],
   ['def f(x):\n  return x', 'function(x)'],
-  ['local r = await echo(1)', 'leave out await'],
+  ['return await echo(1)', 'leave out await'],
   ['local l = [1, 2, 3]', '{ 1, 2, 3 }'],
   ['echo({tags = ["a"]})', '{ 1, 2, 3 }'],
   ['echo({"first name": 1})', '{ ["first name"] = value }'],
@@ -121,6 +121,24 @@ it.each(['print("a != b && c") )', 'print(1) ) -- x += 1', 'print([[\n!= ]] ))']
     expect(error?.message).not.toContain('hint:');
   },
 );
+
+it.each([
+  ['local r = await echo(1)\nreturn r', 'Note: line 1: await is not a Lua word, so it was nil.'],
+  ['\nreturn echo({ active = True })', 'Note: line 2: True is not a Lua word, so it was nil. Write true.'],
+  ['return echo({ a = null })', 'json.null to send a null'],
+  ['local r = await echo({}) return r.id', 'leave out await'],
+])('runs valid Lua as written, with a warning: %j', async (code, warning) => {
+  const result = await server.evaluate(code);
+  expect(result.calls).toHaveLength(1);
+  expect(result.text).toContain(warning);
+});
+
+it.each([
+  'local null = json.null return #{ null }',
+  'return #{ json.null } -- None',
+  'return ({ null = 1 }).null',
+  'return #"True" - 3',
+])('has no warning for %j', async (code) => expect((await server.evaluate(code)).text).toBe('1'));
 
 it('says when a script shows nothing, and how to see a value', async () => {
   expect((await server.evaluate('local sum = add({a = 1, b = 2})')).text).toBe(

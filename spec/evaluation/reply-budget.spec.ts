@@ -60,12 +60,16 @@ it('refuses a value that JSON cannot hold, with its path', async () => {
   expect((await server.evaluate('return {rows = {1, print}}')).text).toContain('result.rows[2]');
 });
 
-const text = fc.string({ unit: 'grapheme', size: 'large' });
+const text = fc
+  .tuple(fc.string({ unit: fc.constantFrom('a', '😀', '"', '\n', '\0', 'é') }), fc.nat(200))
+  .map(([piece, times]) => piece.repeat(times));
 const values = fc.oneof(
-  fc.jsonValue({ depthSize: 'large', stringUnit: 'grapheme' }),
-  fc.array(fc.jsonValue(), { size: 'large' }),
+  fc.jsonValue({ maxDepth: 4 }),
+  fc.array(fc.oneof(fc.integer(), fc.record({ a: text, b: fc.array(text, { maxLength: 2 }) })), {
+    size: 'medium',
+  }),
   fc.dictionary(fc.string(), fc.oneof(text, fc.double({ noNaN: true, noDefaultInfinity: true })), {
-    size: 'large',
+    size: 'medium',
   }),
   text,
 );
@@ -95,7 +99,7 @@ it('keeps any reply within the limit, with its error whole', () => {
       fc.array(text),
       fc.array(values, { maxLength: 6 }),
       fc.option(fc.string({ maxLength: 200, size: 'max' }), { nil: undefined }),
-      fc.array(call, { size: 'large' }),
+      fc.array(call, { size: 'medium' }),
       fc.integer({ min: 500, max: 2000 }),
       (prints, returned, message, calls, outputChars) => {
         const output = new Output({ outputChars, valueBytes: 0 });

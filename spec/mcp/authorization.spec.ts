@@ -39,7 +39,11 @@ let stop = () => {};
 afterEach(() => stop());
 
 async function mounted(options: Partial<LuaServerOptions> = {}) {
-  const server = serve({ services: [new Account(), new Payroll()], authenticate: (token) => CALLERS.get(token), ...options });
+  const server = serve({
+    services: [new Account(), new Payroll()],
+    authenticate: (token) => CALLERS.get(token),
+    ...options,
+  });
   const { url, close } = await listen(server.httpHandler());
   stop = close;
   return url;
@@ -50,10 +54,16 @@ const bearer = (token: string) => ({ Authorization: `bearer ${token}` });
 it.each([
   [{}, 'Bearer realm="mcp", resource_metadata="https://api.example/meta"'],
   [{ Authorization: 'Basic Ym9zcw==' }, 'Bearer realm="mcp", resource_metadata="https://api.example/meta"'],
-  [bearer('wrong'), 'Bearer realm="mcp", error="invalid_token", resource_metadata="https://api.example/meta"'],
+  [
+    bearer('wrong'),
+    'Bearer realm="mcp", error="invalid_token", resource_metadata="https://api.example/meta"',
+  ],
 ])('answers %j with a 401 and its challenge', async (headers, challenge) => {
   const url = await mounted({ http: { resourceMetadataUrl: 'https://api.example/meta' } });
-  expect(await post(url, INITIALIZE, headers)).toMatchObject({ status: 401, headers: { 'www-authenticate': challenge } });
+  expect(await post(url, INITIALIZE, headers)).toMatchObject({
+    status: 401,
+    headers: { 'www-authenticate': challenge },
+  });
   expect((await fetch(`${url}/health`)).status).toBe(200);
 });
 
@@ -69,39 +79,51 @@ it.each([
 
 it("keeps a session to its subject, with each request's own scopes", async () => {
   const url = await mounted();
-  const session = { 'Mcp-Session-Id': (await post(url, INITIALIZE, bearer('boss'))).headers['mcp-session-id'] };
-  const raise = (token: string) => post(url, evaluation('payroll.raise_salary()'), { ...session, ...bearer(token) });
+  const session = {
+    'Mcp-Session-Id': (await post(url, INITIALIZE, bearer('boss'))).headers['mcp-session-id'],
+  };
+  const raise = (token: string) =>
+    post(url, evaluation('payroll.raise_salary()'), { ...session, ...bearer(token) });
   expect((await raise('guest')).status).toBe(404);
   expect((await post(url, '', { ...session, ...bearer('guest') }, { method: 'DELETE' })).status).toBe(404);
   expect((await raise('boss-limited')).body).toContain('there is no function');
   expect((await raise('boss')).body).toContain('raised');
 });
 
-it.each([false, true])('shows a function only to callers with its scopes (stateless: %p)', async (stateless) => {
-  const url = await mounted({ http: { stateless }, limits: { sandboxes: 1 } });
-  for (const [token, allowed] of [['boss', true], ['guest', false], ['boss', true]] as const) {
-    const client = await connectHttp(url, token);
-    const text = async (name: string, args = {}) => (await callText(client, name, args)).text;
-    const places = [
-      client.getInstructions()!,
-      await text('help'),
-      await text('list'),
-      await text('list', { namespace: 'payrol' }),
-      await text('search', { query: 'raise' }),
-      await text('search', { query: 'xylophone' }),
-      await text('docs', { name: 'raise_salary' }),
-      await text('evaluate', { code: 'raise_salary()' }),
-      await text('evaluate', { code: 'api_list()' }),
-      await text('evaluate', { code: 'for name in pairs(_G) do print(name) end' }),
-    ];
-    expect(places.map((place) => /payroll/.test(place))).toEqual(places.map(() => allowed));
-    expect(await text('evaluate', { code: 'whoami()' })).toBe(`"${token}"`);
-    expect((await client.listPrompts()).prompts).toHaveLength(allowed ? 1 : 0);
-    expect((await client.listTools()).tools[0]!.annotations!.readOnlyHint).toBe(!allowed);
-  }
-});
+it.each([false, true])(
+  'shows a function only to callers with its scopes (stateless: %p)',
+  async (stateless) => {
+    const url = await mounted({ http: { stateless }, limits: { sandboxes: 1 } });
+    for (const [token, allowed] of [
+      ['boss', true],
+      ['guest', false],
+      ['boss', true],
+    ] as const) {
+      const client = await connectHttp(url, token);
+      const text = async (name: string, args = {}) => (await callText(client, name, args)).text;
+      const places = [
+        client.getInstructions()!,
+        await text('help'),
+        await text('list'),
+        await text('list', { namespace: 'payrol' }),
+        await text('search', { query: 'raise' }),
+        await text('search', { query: 'xylophone' }),
+        await text('docs', { name: 'raise_salary' }),
+        await text('evaluate', { code: 'raise_salary()' }),
+        await text('evaluate', { code: 'api_list()' }),
+        await text('evaluate', { code: 'for name in pairs(_G) do print(name) end' }),
+      ];
+      expect(places.map((place) => /payroll/.test(place))).toEqual(places.map(() => allowed));
+      expect(await text('evaluate', { code: 'whoami()' })).toBe(`"${token}"`);
+      expect((await client.listPrompts()).prompts).toHaveLength(allowed ? 1 : 0);
+      expect((await client.listTools()).tools[0]!.annotations!.readOnlyHint).toBe(!allowed);
+    }
+  },
+);
 
 it('takes no scopes from a string that merely contains them', async () => {
   const auth = { subject: 'a', scopes: 'no-hr no-write' as any };
-  expect((await serve({ services: [new Payroll()] }).evaluate('payroll.raise_salary()', { auth })).ok).toBe(false);
+  expect((await serve({ services: [new Payroll()] }).evaluate('payroll.raise_salary()', { auth })).ok).toBe(
+    false,
+  );
 });

@@ -19,7 +19,9 @@ async function mounted(options: Partial<LuaServerOptions> = {}, wrap = (handler:
   return url;
 }
 
-const session = async (url: string) => ({ 'Mcp-Session-Id': (await post(url, INITIALIZE)).headers['mcp-session-id'] });
+const session = async (url: string) => ({
+  'Mcp-Session-Id': (await post(url, INITIALIZE)).headers['mcp-session-id'],
+});
 
 it.each([
   ['node:http', (handler: any) => handler],
@@ -27,7 +29,9 @@ it.each([
   ['Express with a body parser', (handler: any) => express().use(express.json()).use('/mcp', handler)],
 ])('mounts in %s', async (_name, wrap) => {
   const url = await mounted({}, wrap);
-  expect((await callText(await connectHttp(url), 'evaluate', { code: 'add({a = 1, b = 2}).sum' })).text).toBe('3');
+  expect((await callText(await connectHttp(url), 'evaluate', { code: 'add({a = 1, b = 2}).sum' })).text).toBe(
+    '3',
+  );
   expect(await (await fetch(`${url}/health`)).json()).toEqual({ status: 'ok' });
 });
 
@@ -46,12 +50,17 @@ describe('the source of a request', () => {
     [{ Origin: 'null' }, 403],
     [{ Host: 'api.example', Origin: 'http://localhost' }, 403],
   ])('%j gets %d', async (headers, status) => {
-    const url = await mounted({ http: { allowedHosts: ['api.example'], allowedOrigins: ['https://app.example/'] } });
+    const url = await mounted({
+      http: { allowedHosts: ['api.example'], allowedOrigins: ['https://app.example/'] },
+    });
     expect((await post(url, INITIALIZE, headers)).status).toBe(status);
   });
 
   it('may be an allowed page, which gets the CORS headers', async () => {
-    const url = await mounted({ authenticate: () => undefined, http: { allowedOrigins: ['https://app.example'] } });
+    const url = await mounted({
+      authenticate: () => undefined,
+      http: { allowedOrigins: ['https://app.example'] },
+    });
     expect(await post(url, '', { Origin: 'https://app.example' }, { method: 'OPTIONS' })).toMatchObject({
       status: 204,
       headers: { 'access-control-allow-origin': 'https://app.example' },
@@ -61,13 +70,18 @@ describe('the source of a request', () => {
   it.each([
     [undefined, 403],
     [true, 200],
-  ])('beyond loopback, with no authentication and allowUnauthenticated %p, gets %d', async (allowUnauthenticated, status) => {
-    const asIfPublic = (handler: any) => (request: any, response: any) => {
-      Object.defineProperty(request.socket, 'localAddress', { value: '192.0.2.1' });
-      handler(request, response);
-    };
-    expect((await post(await mounted({ http: { allowUnauthenticated } }, asIfPublic), INITIALIZE)).status).toBe(status);
-  });
+  ])(
+    'beyond loopback, with no authentication and allowUnauthenticated %p, gets %d',
+    async (allowUnauthenticated, status) => {
+      const asIfPublic = (handler: any) => (request: any, response: any) => {
+        Object.defineProperty(request.socket, 'localAddress', { value: '192.0.2.1' });
+        handler(request, response);
+      };
+      expect(
+        (await post(await mounted({ http: { allowUnauthenticated } }, asIfPublic), INITIALIZE)).status,
+      ).toBe(status);
+    },
+  );
 });
 
 it('refuses a body that is too large or malformed, and carries on', async () => {
@@ -90,11 +104,15 @@ describe('sessions', () => {
     client.setRequestHandler(ElicitRequestSchema, () => ({ action: 'accept' }));
     await connectHttp(await mounted({ services: [probe] }), undefined, client);
     const onprogress = jest.fn();
-    expect((await client.callTool(evaluation('wipe(7)').params, undefined, { onprogress })).content).toEqual([{ type: 'text', text: '7' }]);
+    expect((await client.callTool(evaluation('wipe(7)').params, undefined, { onprogress })).content).toEqual([
+      { type: 'text', text: '7' },
+    ]);
     expect(onprogress).toHaveBeenCalledWith(expect.objectContaining({ progress: 1, total: 2 }));
 
     const controller = new AbortController();
-    client.callTool(evaluation('look("hang")').params, undefined, { signal: controller.signal }).catch(() => {});
+    client
+      .callTool(evaluation('look("hang")').params, undefined, { signal: controller.signal })
+      .catch(() => {});
     await until(() => signal);
     controller.abort();
     await until(() => signal!.aborted);
@@ -102,7 +120,9 @@ describe('sessions', () => {
 
   it("end a cancelled request's stream", async () => {
     let running = false;
-    const url = await mounted({ services: [new Probe(({ signal }) => ((running = true), untilAborted(signal)))] });
+    const url = await mounted({
+      services: [new Probe(({ signal }) => ((running = true), untilAborted(signal)))],
+    });
     const headers = await session(url);
     const reply = post(url, evaluation('look()'), headers);
     await until(() => running);
@@ -138,7 +158,10 @@ describe('a stateless server', () => {
 
   it('cancels an evaluation whose connection drops', async () => {
     let signal: AbortSignal | undefined;
-    const url = await mounted({ services: [new Probe((context) => untilAborted((signal = context.signal)))], http: { stateless: true } });
+    const url = await mounted({
+      services: [new Probe((context) => untilAborted((signal = context.signal)))],
+      http: { stateless: true },
+    });
     const controller = new AbortController();
     post(url, evaluation('look()'), {}, { signal: controller.signal }).catch(() => {});
     await until(() => signal);
@@ -152,16 +175,24 @@ describe('under load', () => {
   it('gives each of 200 evaluations sent at once its own answer', async () => {
     const client = await connectHttp(await mounted());
     const numbers = Array.from({ length: 200 }, (_, n) => n);
-    const replies = await Promise.all(numbers.map((n) => callText(client, 'evaluate', { code: `print(${n}) return slow(5, ${n}) * 2` })));
+    const replies = await Promise.all(
+      numbers.map((n) => callText(client, 'evaluate', { code: `print(${n}) return slow(5, ${n}) * 2` })),
+    );
     expect(replies.map((reply) => reply.text)).toEqual(numbers.map((n) => `${n}\n${n * 2}`));
   });
 
   it('says "busy" past the queue while the others still wait, and recovers', async () => {
     let open!: () => void;
     const gate = new Promise<void>((resolve) => (open = resolve));
-    const client = await connectHttp(await mounted({ services: [new Probe(() => gate)], limits: { sandboxes: 2, queue: 3 } }));
+    const client = await connectHttp(
+      await mounted({ services: [new Probe(() => gate)], limits: { sandboxes: 2, queue: 3 } }),
+    );
     const texts: string[] = [];
-    const all = Promise.all(Array.from({ length: 9 }, async () => texts.push((await callText(client, 'evaluate', { code: 'look() return 1' })).text)));
+    const all = Promise.all(
+      Array.from({ length: 9 }, async () =>
+        texts.push((await callText(client, 'evaluate', { code: 'look() return 1' })).text),
+      ),
+    );
     await until(() => texts.length === 4);
     open();
     await all;
@@ -179,7 +210,12 @@ describe('the http command', () => {
     const reply = post(url, evaluation('bench.wait(1500) return "whole"'));
     await until(() => seen.stderr.includes('waiting'));
     child.kill('SIGTERM');
-    await until(() => post(url, { method: 'ping' }).then(() => false, () => true));
+    await until(() =>
+      post(url, { method: 'ping' }).then(
+        () => false,
+        () => true,
+      ),
+    );
     expect((await reply).body).toContain('whole');
     expect(await ended).toMatchObject({ status: 0, stderr: expect.stringMatching(/finished\nstopped\n$/) });
   });
@@ -194,11 +230,17 @@ describe('the http command', () => {
   });
 
   it.each(['0.0.0.0', ''])('refuses the host %j with no authentication', async (host) => {
-    expect(await run(WORKBENCH, ['http', '--host', host])).toMatchObject({ status: 2, stderr: expect.stringContaining('--allow-unauthenticated') });
+    expect(await run(WORKBENCH, ['http', '--host', host])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--allow-unauthenticated'),
+    });
   });
 
   it('reports a port that is taken', async () => {
     const { port } = new URL(await mounted());
-    expect(await run(WORKBENCH, ['http', '--port', port])).toMatchObject({ status: 1, stderr: expect.stringContaining('address already in use') });
+    expect(await run(WORKBENCH, ['http', '--port', port])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('address already in use'),
+    });
   });
 });

@@ -9,13 +9,20 @@ import { callText, connect, run, start, tsNode, until } from '../support/process
 const WORKBENCH = 'spec/fixtures/workbench.ts';
 const line = (id: number | string, code: string) =>
   `${JSON.stringify({ jsonrpc: '2.0', method: 'tools/call', params: { name: 'evaluate', arguments: { code } }, id })}\n`;
-const replies = (stdout: string) => stdout.split('\n').slice(0, -1).map((text) => JSON.parse(text));
+const replies = (stdout: string) =>
+  stdout
+    .split('\n')
+    .slice(0, -1)
+    .map((text) => JSON.parse(text));
 
 describe('with a client', () => {
   const questions: string[] = [];
   let answers: object[] = [];
   const client = new Client({ name: 'spec', version: '1.0.0' }, { capabilities: { elicitation: {} } });
-  client.setRequestHandler(ElicitRequestSchema, ({ params }) => (questions.push(params.message), answers.shift() as any));
+  client.setRequestHandler(
+    ElicitRequestSchema,
+    ({ params }) => (questions.push(params.message), answers.shift() as any),
+  );
   const evaluate = (code: string) => callText(client, 'evaluate', { code });
   beforeAll(() => connect(WORKBENCH, { client }));
   beforeEach(() => void (questions.length = 0));
@@ -29,14 +36,22 @@ describe('with a client', () => {
   });
 
   it('answers mistakes with isError, and carries on', async () => {
-    expect(await evaluate('nope()')).toEqual({ isError: true, text: expect.stringContaining('no function nope') });
+    expect(await evaluate('nope()')).toEqual({
+      isError: true,
+      text: expect.stringContaining('no function nope'),
+    });
     expect(await evaluate('return +')).toEqual({ isError: true, text: expect.stringContaining('line 1') });
-    expect(await callText(client, 'evaluate', { script: 1 })).toEqual({ isError: true, text: expect.stringContaining('code is required') });
+    expect(await callText(client, 'evaluate', { script: 1 })).toEqual({
+      isError: true,
+      text: expect.stringContaining('code is required'),
+    });
     expect(await evaluate('bench.noise() return "日本語"')).toEqual({ isError: false, text: '"日本語"' });
   });
 
   it('sends images, and no structured content', async () => {
-    expect(await client.callTool({ name: 'evaluate', arguments: { code: 'bench.picture() return 1' } })).toEqual({
+    expect(
+      await client.callTool({ name: 'evaluate', arguments: { code: 'bench.picture() return 1' } }),
+    ).toEqual({
       isError: false,
       content: [
         { type: 'text', text: '1' },
@@ -48,14 +63,24 @@ describe('with a client', () => {
   it('sends progress that rises across calls', async () => {
     const reports: any[] = [];
     const code = 'bench.steps(2) bench.steps(3) slow(300, 0)';
-    await client.callTool({ name: 'evaluate', arguments: { code } }, undefined, { onprogress: (report) => reports.push(report) });
-    expect(reports.filter((report) => report.message.startsWith('bench.steps')).map((report) => report.message.slice(-3))).toEqual(['1/2', '2/2', '1/3', '2/3', '3/3']);
+    await client.callTool({ name: 'evaluate', arguments: { code } }, undefined, {
+      onprogress: (report) => reports.push(report),
+    });
+    expect(
+      reports
+        .filter((report) => report.message.startsWith('bench.steps'))
+        .map((report) => report.message.slice(-3)),
+    ).toEqual(['1/2', '2/2', '1/3', '2/3', '3/3']);
     expect(reports.every((report, n) => n === 0 || report.progress > reports[n - 1].progress)).toBe(true);
   });
 
   it('answers a ping during a busy loop, and cancels it', async () => {
     const controller = new AbortController();
-    const looping = client.callTool({ name: 'evaluate', arguments: { code: 'while true do end' } }, undefined, { signal: controller.signal });
+    const looping = client.callTool(
+      { name: 'evaluate', arguments: { code: 'while true do end' } },
+      undefined,
+      { signal: controller.signal },
+    );
     await client.ping();
     expect((await evaluate('return 2')).text).toBe('2');
     controller.abort();
@@ -83,21 +108,41 @@ describe('with a client', () => {
 
   it('serves prompts, with checked arguments and completion', async () => {
     expect((await client.listPrompts()).prompts).toMatchObject([
-      { name: 'review_order', title: 'Review', arguments: [{ name: 'id', required: true }, { name: 'tone', required: false }] },
+      {
+        name: 'review_order',
+        title: 'Review',
+        arguments: [
+          { name: 'id', required: true },
+          { name: 'tone', required: false },
+        ],
+      },
     ]);
     expect((await client.getPrompt({ name: 'review_order', arguments: { id: '7' } })).messages).toEqual([
       { role: 'user', content: { type: 'text', text: 'Review order 1007; be kind.' } },
     ]);
-    await expect(client.getPrompt({ name: 'review_order', arguments: { id: 'x' } })).rejects.toMatchObject({ code: -32602, message: expect.stringContaining('id must be') });
+    await expect(client.getPrompt({ name: 'review_order', arguments: { id: 'x' } })).rejects.toMatchObject({
+      code: -32602,
+      message: expect.stringContaining('id must be'),
+    });
     await expect(client.getPrompt({ name: 'review_ordr' })).rejects.toThrow('Did you mean review_order?');
-    const { completion } = await client.complete({ ref: { type: 'ref/prompt', name: 'review_order' }, argument: { name: 'tone', value: 'B' } });
+    const { completion } = await client.complete({
+      ref: { type: 'ref/prompt', name: 'review_order' },
+      argument: { name: 'tone', value: 'B' },
+    });
     expect(completion.values).toEqual(['brief', 'blunt']);
   });
 });
 
 describe('on the raw pipe', () => {
   it('keeps stdout for the protocol, survives bad lines, and ends at EOF despite a timer', async () => {
-    const input = ['not json\n', '\r\n', '{"id":"odd"}\n', line(1, `return "${'x'.repeat(800_000)}"`), line(2, 'wipe(1)'), line(3, 'bench.noise() return 3')];
+    const input = [
+      'not json\n',
+      '\r\n',
+      '{"id":"odd"}\n',
+      line(1, `return "${'x'.repeat(800_000)}"`),
+      line(2, 'wipe(1)'),
+      line(3, 'bench.noise() return 3'),
+    ];
     const { child, seen, ended } = start(WORKBENCH);
     child.stdin.write(input.join(''));
     await until(() => replies(seen.stdout).length === 5);
@@ -118,25 +163,33 @@ describe('on the raw pipe', () => {
     expect(replies(stdout)).toEqual([{ jsonrpc: '2.0', id: 1, result: {} }]);
   });
 
-  it.each(['EOF', 'EPIPE', 'SIGINT', 'SIGTERM'] as const)('cancels, cleans up and ends on %s', async (how) => {
-    const { child, seen, ended } = start(WORKBENCH);
-    child.stdin.write(line(1, 'bench.wait(600000)'));
-    await until(() => seen.stderr.includes('waiting'));
-    if (how === 'EOF') child.stdin.end();
-    else if (how === 'EPIPE') child.stdout.destroy().on('close', () => child.stdin.write(line(2, 'return 1')));
-    else child.kill(how);
-    const { status, stderr, stdout } = await ended;
-    expect({ status, stderr }).toEqual({ status: 0, stderr: 'starting\nwaiting\ncancelled\nstopped\n' });
-    if (how !== 'EPIPE') expect(stdout).toContain('may or may not have happened');
-  });
+  it.each(['EOF', 'EPIPE', 'SIGINT', 'SIGTERM'] as const)(
+    'cancels, cleans up and ends on %s',
+    async (how) => {
+      const { child, seen, ended } = start(WORKBENCH);
+      child.stdin.write(line(1, 'bench.wait(600000)'));
+      await until(() => seen.stderr.includes('waiting'));
+      if (how === 'EOF') child.stdin.end();
+      else if (how === 'EPIPE')
+        child.stdout.destroy().on('close', () => child.stdin.write(line(2, 'return 1')));
+      else child.kill(how);
+      const { status, stderr, stdout } = await ended;
+      expect({ status, stderr }).toEqual({ status: 0, stderr: 'starting\nwaiting\ncancelled\nstopped\n' });
+      if (how !== 'EPIPE') expect(stdout).toContain('may or may not have happened');
+    },
+  );
 });
 
 it('serves the version 2 client', async () => {
   const client = new ClientV2({ name: 'spec', version: '1.0.0' });
-  await client.connect(new TransportV2({ command: process.execPath, args: tsNode(WORKBENCH), stderr: 'ignore' }));
+  await client.connect(
+    new TransportV2({ command: process.execPath, args: tsNode(WORKBENCH), stderr: 'ignore' }),
+  );
   try {
     expect((await client.listTools()).tools).toHaveLength(5);
-    expect((await client.callTool({ name: 'evaluate', arguments: { code: 'add({a = 1, b = 2})' } })).content).toEqual([{ type: 'text', text: '{"sum":3}' }]);
+    expect(
+      (await client.callTool({ name: 'evaluate', arguments: { code: 'add({a = 1, b = 2})' } })).content,
+    ).toEqual([{ type: 'text', text: '{"sum":3}' }]);
   } finally {
     await client.close();
   }
@@ -145,9 +198,18 @@ it('serves the version 2 client', async () => {
 it('serves the Inspector CLI', async () => {
   const inspect = async (...args: string[]) => {
     const cli = require.resolve('@modelcontextprotocol/inspector-cli/build/cli.js');
-    const { stdout } = await promisify(execFile)(process.execPath, [cli, '--cli', process.execPath, ...tsNode('samples/basics/server.ts'), '--method', ...args]);
+    const { stdout } = await promisify(execFile)(process.execPath, [
+      cli,
+      '--cli',
+      process.execPath,
+      ...tsNode('samples/basics/server.ts'),
+      '--method',
+      ...args,
+    ]);
     return JSON.parse(stdout);
   };
   expect((await inspect('tools/list')).tools).toHaveLength(5);
-  expect((await inspect('tools/call', '--tool-name', 'evaluate', '--tool-arg', 'code=return 6 * 7')).content).toEqual([{ type: 'text', text: '42' }]);
+  expect(
+    (await inspect('tools/call', '--tool-name', 'evaluate', '--tool-arg', 'code=return 6 * 7')).content,
+  ).toEqual([{ type: 'text', text: '42' }]);
 });

@@ -31,7 +31,11 @@ it('gives a function with every class that it uses', async () => {
       expect.stringContaining('/^a {2}b|c$/'),
     ]),
   );
-  expect(lines.filter((line) => line.startsWith('---@class'))).toEqual(['---@class BookQuery', '---@class Book', '---@class Span']);
+  expect(lines.filter((line) => line.startsWith('---@class'))).toEqual([
+    '---@class BookQuery',
+    '---@class Span',
+    '---@class Book',
+  ]);
 });
 
 it('shows effect, deprecation and the rules of parameters', async () => {
@@ -49,7 +53,10 @@ it('keeps doc text as text', async () => {
 });
 
 it('turns any text into lines that are neither code nor annotations', () => {
-  const piece = fc.oneof(fc.constantFrom('\n', '\r', '\u2028', '@', '|', '-', ' ', '\t', '\0', ']]', '@class X'), fc.string());
+  const piece = fc.oneof(
+    fc.constantFrom('\n', '\r', '\u2028', '@', '|', '-', ' ', '\t', '\0', ']]', '@class X'),
+    fc.string(),
+  );
   fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       for (const line of comment(pieces.join(''))) expect(line).toMatch(/^---(?![\s-]*[@|]).*$/);
@@ -67,14 +74,20 @@ it.each([
 
 it('gives one-line signatures in both call styles', async () => {
   const lines = (await toolText(server, 'list', { namespace: 'books' })).split('\n');
-  expect(lines[1]).toMatch(/^books.find\(\{ title: string, limit\?: integer, .* \}\) -> Book\[\] -- Find books, e.g. by title.$/);
-  expect(lines[2]).toMatch(/^books.burn\(id: integer, reason\?: string\) -- \[destructive\] \[deprecated\] First/);
+  expect(lines[1]).toMatch(
+    /^books.find\(\{ title: string, limit\?: integer, .* \}\) -> Book\[\] -- Find books, e.g. by title.$/,
+  );
+  expect(lines[2]).toMatch(
+    /^books.burn\(id: integer, reason\?: string\) -- \[destructive\] \[deprecated\] First/,
+  );
 });
 
-it.each(['books.find, books.burn', 'books.find books.burn', ['books.find', 'books.burn'], '`books:find()`; "books.burn(1, 2)"'])(
-  'takes several names as %j',
-  async (names) => expect(await docs(names)).toBe(await docs('books')),
-);
+it.each([
+  'books.find, books.burn',
+  'books.find books.burn',
+  ['books.find', 'books.burn'],
+  '`books:find()`; "books.burn(1, 2)"',
+])('takes several names as %j', async (names) => expect(await docs(names)).toBe(await docs('books')));
 
 it('finds a class, and what the environment adds to Lua', async () => {
   expect(await docs('Span')).toContain('---@class Span');
@@ -82,7 +95,10 @@ it('finds a class, and what the environment adds to Lua', async () => {
 });
 
 it.each(['books.fnid', 'find', 'book.find', 'Books.Find'])('suggests books.find for %s', async (name) => {
-  expect(await server.callTool('docs', { name })).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('Did you mean:\nbooks.find({') }] });
+  expect(await server.callTool('docs', { name })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('Did you mean:\nbooks.find({') }],
+  });
 });
 
 it('gives the names that it knows beside those that it does not', async () => {

@@ -11,7 +11,10 @@ export const INITIALIZE = {
   params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'spec', version: '1' } },
 };
 
-export const evaluation = (code: string) => ({ method: 'tools/call', params: { name: 'evaluate', arguments: { code } } });
+export const evaluation = (code: string) => ({
+  method: 'tools/call',
+  params: { name: 'evaluate', arguments: { code } },
+});
 
 export async function listen(handler: RequestListener) {
   const server = createServer(handler).listen(0, '127.0.0.1');
@@ -27,7 +30,11 @@ export async function startHttp(file: string, args: string[] = [], env = {}) {
   return { ...started, url };
 }
 
-export async function connectHttp(url: string, token?: string, client = new Client({ name: 'spec', version: '1.0.0' })) {
+export async function connectHttp(
+  url: string,
+  token?: string,
+  client = new Client({ name: 'spec', version: '1.0.0' }),
+) {
   const headers: Record<string, string> = token ? { Authorization: `Bearer ${token}` } : {};
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
   return client;
@@ -38,7 +45,11 @@ export async function post(url: string, message: object | string, headers = {}, 
   const sent = request(url, {
     method: 'POST',
     agent: false,
-    headers: { 'Content-Type': 'application/json', Accept: 'application/json, text/event-stream', ...headers },
+    headers: {
+      'Content-Type': 'application/json',
+      Accept: 'application/json, text/event-stream',
+      ...headers,
+    },
     ...options,
   });
   sent.end(typeof message === 'string' ? message : JSON.stringify({ jsonrpc: '2.0', id: 1, ...message }));

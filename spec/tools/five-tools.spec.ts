@@ -5,11 +5,14 @@ import { toolText, useServers } from '../support/servers';
 const serve = useServers();
 
 describe('the definitions', () => {
-  it.each(['mcp', 'openai', 'anthropic'] as const)('take at most 700 tokens as %s, whatever the catalog', (format) => {
-    const text = JSON.stringify(serve({ services: [numbered(2000)] }).toolDefinitions(format));
-    expect(text).toBe(JSON.stringify(serve({ services: [numbered(1)] }).toolDefinitions(format)));
-    expect(getEncoding('o200k_base').encode(text).length).toBeLessThanOrEqual(700);
-  });
+  it.each(['mcp', 'openai', 'anthropic'] as const)(
+    'take at most 700 tokens as %s, whatever the catalog',
+    (format) => {
+      const text = JSON.stringify(serve({ services: [numbered(2000)] }).toolDefinitions(format));
+      expect(text).toBe(JSON.stringify(serve({ services: [numbered(1)] }).toolDefinitions(format)));
+      expect(getEncoding('o200k_base').encode(text).length).toBeLessThanOrEqual(700);
+    },
+  );
 
   it('are five, flat, and short enough for every client', () => {
     const tools = serve().toolDefinitions('mcp');
@@ -37,13 +40,19 @@ describe('arguments', () => {
     ['toString', {}, 'The tools are'],
     ['create_order', {}, 'is a Lua function, not a tool'],
   ])('of %s as %j are refused readably', async (name, args, mention) => {
-    expect(await serve().callTool(name, args)).toEqual({ isError: true, content: [{ type: 'text', text: expect.stringContaining(mention) }] });
+    expect(await serve().callTool(name, args)).toEqual({
+      isError: true,
+      content: [{ type: 'text', text: expect.stringContaining(mention) }],
+    });
   });
 
-  it.each(['{"per_page": 2}', { per_page: '2' }, { per_page: 2, page: null, namespace: '' }])('may be written %j', async (args) => {
-    const server = serve();
-    expect(await toolText(server, 'list', args)).toBe(await toolText(server, 'list', { per_page: 2 }));
-  });
+  it.each(['{"per_page": 2}', { per_page: '2' }, { per_page: 2, page: null, namespace: '' }])(
+    'may be written %j',
+    async (args) => {
+      const server = serve();
+      expect(await toolText(server, 'list', args)).toBe(await toolText(server, 'list', { per_page: 2 }));
+    },
+  );
 });
 
 describe('list', () => {
@@ -60,13 +69,23 @@ describe('list', () => {
       return { names = names, more = last.more }`);
     expect(value).toEqual({
       more: false,
-      names: [...[0, 1, 2, 3, 4].map((n) => `a.get_item_${n}`), 'b.get_item_0', 'b.get_item_1', 'api_help', 'api_search', 'api_list', 'api_docs'],
+      names: [
+        ...[0, 1, 2, 3, 4].map((n) => `a.get_item_${n}`),
+        'b.get_item_0',
+        'b.get_item_1',
+        'api_help',
+        'api_search',
+        'api_list',
+        'api_docs',
+      ],
     });
   });
 
   it('filters by namespace, and names those that exist', async () => {
     const server = serve({ services: services() });
-    expect(await toolText(server, 'list', { namespace: 'b', per_page: 1 })).toMatch(/^Page 1 of 2, 2 functions in all. For more, ask for page 2.\nb.get_item_0\(.*$/);
+    expect(await toolText(server, 'list', { namespace: 'b', per_page: 1 })).toMatch(
+      /^Page 1 of 2, 2 functions in all. For more, ask for page 2.\nb.get_item_0\(.*$/,
+    );
     expect(await toolText(server, 'list', { namespace: 'zebra' })).toContain('The namespaces are a, b.');
     expect(await toolText(server, 'list', { page: 9 })).toContain('the last is page 1');
     expect((await server.evaluate('return #api_list("b").apis')).value).toBe(2);
@@ -89,7 +108,11 @@ it.each([
   ['docs', { name: 'a' }],
   ['list', { per_page: 200 }],
 ])('keeps the reply of %s within outputChars', async (name, args) => {
-  const text = await toolText(serve({ services: [numbered(200, 'a')], limits: { outputChars: 600 } }), name, args);
+  const text = await toolText(
+    serve({ services: [numbered(200, 'a')], limits: { outputChars: 600 } }),
+    name,
+    args,
+  );
   expect(text.length).toBeLessThanOrEqual(600);
   expect(text).toContain('left out');
 });
@@ -102,7 +125,13 @@ it('offers the lookups inside Lua, with a table or a string', async () => {
   }
   expect((await server.evaluate('api_help()')).text).toBe(`${await toolText(server, 'help')}\n`);
   expect((await server.evaluate('return api_search({ query = "add", count = 1 })')).value).toEqual([
-    { name: 'add', signature: 'add({ a: integer, b: integer }) -> Sum', description: 'Add two integers.', docs: docs.trim(), score: expect.any(Number) },
+    {
+      name: 'add',
+      signature: 'add({ a: integer, b: integer }) -> Sum',
+      description: 'Add two integers.',
+      docs: docs.trim(),
+      score: expect.any(Number),
+    },
   ]);
   expect(await toolText(server, 'search', { query: 'api_search' })).toContain('---@field score number');
 });

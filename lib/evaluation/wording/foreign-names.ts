@@ -31,6 +31,8 @@ const ADVICE: readonly (readonly [names: string, advice: string])[] = [
   ['len length size count getn', LENGTH],
   ['str String toString', 'Use tostring(x).'],
   ['int float Number parseInt parseFloat', 'Use tonumber(x), and math.floor for a whole number.'],
+  ['try catch', 'Catch an error with: local ok, result = pcall(function() ... end)'],
+  ['await', 'API calls return their result directly: leave out await.'],
   ['typeof isinstance', 'Use type(x).'],
   ['range', 'Count with: for i = 1, n do ... end'],
   ['Object keys values items entries', KEYS],

@@ -7,8 +7,7 @@ import type { SourceLine } from './source-line';
 const HINTS: readonly (readonly [message: RegExp, code: RegExp, advice: string])[] = [
   [/\bnil\b/, /\[\s*0\s*\]|\bfor\s+\w+\s*=\s*0\s*,/, 'Lists start at 1: the first item is list[1].'],
   [/\bnil\b/, /\[\s*-\s*1\s*\]/, 'The last item of a list is list[#list].'],
-  [/\bnil\b/, /\.length\b/, 'The length of a list or string is #x.'],
-  [/\bnil\b/, /\b(?:True|False)\b/, 'Write true and false in lower case.'],
+  [/\bnil\b|must be a number/, /\.length\b/, 'The length of a list or string is #x.'],
   [/arithmetic on a string/, /\+/, 'Join strings with .., as in: "a" .. b'],
   [/arithmetic on a string/, /%/, 'Format text with string.format("%d items", count).'],
   [

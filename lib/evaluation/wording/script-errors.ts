@@ -30,7 +30,10 @@ export function syntaxError(script: string, message: string, line: number | unde
     (number) => number === line || at(number).code.trim() !== '',
   );
   const previous = numbers.at(-2);
-  const blamed = [line, previous].find((number) => number !== undefined && habitHints(at(number)).length > 0);
+  // Prose before a code fence fails on its first word, and the fence is the better clue.
+  const fence = /^\s*```/m.exec(script) && script.slice(0, script.indexOf('```')).split('\n').length;
+  const blamed =
+    [fence, line, previous].find((number) => number && habitHints(at(number)).length > 0) ?? undefined;
   const hints = blamed ? habitHints(at(blamed)) : [syntaxMessageHint(message, numbers.map(at))];
   // An error at the very end of a script falls on a line with nothing to show.
   const shown = blamed ?? (at(line).code.trim() === '' ? (previous ?? line) : line);

@@ -21,7 +21,8 @@ export function sourceLines(script: string): (line: number) => SourceLine {
   });
 }
 
-function blankOut(script: string): string {
+/** The script with its comments, and the insides of its strings, turned to spaces. */
+export function blankOut(script: string): string {
   const opening = /(--)?\[(=*)\[|--|["']/g;
   const pieces: string[] = [];
   let position = 0;

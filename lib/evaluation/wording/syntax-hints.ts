@@ -133,7 +133,7 @@ export function syntaxMessageHint(message: string, lines: readonly SourceLine[])
   if (/^'?(?:<eof>|end)'? expected/.test(message) && /^\s*return\b/.test(lines.at(-2)?.code ?? '')) {
     return 'return must be the last statement of its block.';
   }
-  if (/^syntax error near '?<eof>/.test(message))
+  if (/^syntax error near '?(?:<eof>|[-+*/%^<>]|==|~=|\.\.)/.test(message))
     return 'To see the value of an expression, put return before it.';
   return undefined;
 }

@@ -1,0 +1,32 @@
+import { blankOut } from './source-line';
+
+const SUSPECT = /\b(?:await|True|False|None|null|undefined)\b/;
+const USE = /(?<![\w.:])(?:await(?=[ \t]+\w)|True|False|None|null|undefined)\b/g;
+
+const LUA_WAY: Readonly<Record<string, string>> = {
+  await: 'API calls return their result directly: leave out await.',
+  True: 'Write true.',
+  False: 'Write false.',
+};
+const FOR_NOTHING = 'Write nil, or json.null to send a null.';
+
+/**
+ * Some words of other languages are valid Lua, as globals that hold nil, so no error points to them.
+ * The script is run as written; this is the warning that goes with its reply.
+ */
+export function silentHabitNote(script: string): string | undefined {
+  if (!SUSPECT.test(script)) return undefined;
+  const code = blankOut(script);
+  const seen = new Set<string>();
+  for (const { 0: word, index } of code.matchAll(USE)) {
+    if (seen.has(word)) continue;
+    seen.add(word);
+    const definition = new RegExp(
+      `\\b(?:local|for|function)\\b[^=)\\n]{0,200}\\b${word}\\b|\\b${word}\\s*=(?!=)`,
+    );
+    if (definition.test(code)) continue;
+    const line = code.slice(0, index).split('\n').length;
+    return `Note: line ${line}: ${word} is not a Lua word, so it was nil. ${LUA_WAY[word] ?? FOR_NOTHING}`;
+  }
+  return undefined;
+}
