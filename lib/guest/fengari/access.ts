@@ -1,4 +1,5 @@
 // What a native function needs, with plain values in place of stack indices.
+import { spend } from './hooks';
 import { type Closure, ldo, type LuaState, lvm, type Slot } from './internals';
 import { lineOf } from './runtime/errors';
 import { toInteger, toNumber } from './runtime/numbers';
@@ -43,8 +44,10 @@ export function anyArgument(L: LuaState, position: number): Value {
 export function stringArgument(L: LuaState, position: number, fallback?: LuaString): LuaString {
   const slot = argumentSlot(L, position);
   const string = slot.type === NIL ? fallback : stringOf(slot);
-  if (string === undefined) lauxlib.luaL_checkstring(L, position);
-  return string as LuaString;
+  if (string === undefined) return lauxlib.luaL_checkstring(L, position) as never;
+  // V8 puts off copying a concatenation until its bytes are read, so the memory may be taken only now.
+  spend(string.length >> 10);
+  return string;
 }
 
 /** An argument that must convert to an integer. With a `fallback` it may also be nil. */

@@ -2,7 +2,10 @@
 export interface EngineHooks {
   /** Called every millisecond or so of work, from every loop that can run long. */
   poll(): void;
-  /** Called with the size in bytes before a string, buffer or list of 64 KiB or more is made. */
+  /**
+   * Called with the size in bytes before a string, buffer or list of 64 KiB or more is made. A string that
+   * grows by small pieces is announced once for each 64 KiB.
+   */
   allocate(bytes: number): void;
 }
 

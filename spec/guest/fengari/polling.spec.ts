@@ -37,6 +37,7 @@ describe('the host is polled all through', () => {
     [TEXT, 's:gsub(".", "b")'],
     [TEXT, 's:sub(-400):find("%bab")'],
     [TEXT, 'utf8.len(s)'],
+    [TEXT, 'for i = 1, 1000 do (s .. i):byte() end'],
     [TEXT, 'load("--" .. s)'],
     [TEXT, 'for i = 1, 100 do s:find("b", 1, true) end'],
     [TEXT, 'local u = s .. "" for i = 1, 100 do local same = s == u end'],

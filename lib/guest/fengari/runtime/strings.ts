@@ -5,6 +5,8 @@ import { fromBytes, fromText, type LuaString, reserveString, toBytes } from '../
 import { FLOAT, INTEGER, STRING, write } from '../values/value';
 import { slotAt } from './stack';
 
+/** A growing string is announced at each multiple of 64 KiB. */
+const STEP_BITS = 16;
 const NO_BYTES = new Uint8Array(0);
 let latest: { string: LuaString; bytes: Uint8Array } = { string: '', bytes: NO_BYTES };
 
@@ -37,7 +39,9 @@ export function concatenate(L: LuaState, count: number): void {
     if (head === undefined || tail === undefined) {
       ltm.luaT_trybinTM(L, first, second, first, ltm.TMS.TM_CONCAT);
     } else {
-      reserveString(head.length + tail.length);
+      // V8 only links the two, so a loop that appends need not announce the whole string on every turn.
+      const length = head.length + tail.length;
+      if (length >> STEP_BITS !== Math.max(head.length, tail.length) >> STEP_BITS) reserveString(length);
       write(first, head + tail);
     }
     L.top--;
