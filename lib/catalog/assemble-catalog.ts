@@ -134,7 +134,7 @@ function checkShapeNames(functions: readonly Placed<ApiFunction>[], problems: De
   const seen = new Set<Shape>();
   const byName = new Map<string, Placed<Shape>>();
   for (const { place, value: fn } of functions) {
-    const types = [...fn.parameters.map(({ type }) => type), ...(fn.returns ? [fn.returns] : [])];
+    const types = fn.parameters.map(({ type }) => type).concat(fn.returns ?? []);
     for (const shape of collectShapes(types, seen)) {
       const rival = byName.get(shape.name);
       if (rival === undefined) byName.set(shape.name, { place, value: shape });

@@ -1,8 +1,9 @@
 import type { Condition, FieldBinding, Rule } from './bindings';
 import type { AnyClass, Design } from './lineage';
 import { complain, type Site } from './options';
-import { reflectRule } from './reflect-rule';
-import { transformsOf, type TypeDecoration, typeDecorationOf } from './transformer-storage';
+
+import { hasTransforms, transformsOf, type TypeDecoration, typeDecorationOf } from './transformer-storage';
+import { ValidatorRule } from './validator-rule';
 import { ownValidations, type Validation, validatorOf } from './validator-storage';
 
 /** What class-validator and class-transformer know of one property. */
@@ -61,15 +62,16 @@ export function readDecorations(site: Site, lineage: readonly AnyClass[], proper
     const validations = ownValidations(type)
       .filter(({ propertyName }) => propertyName === property)
       .reverse();
-    const own = validations.flatMap((validation) => ruleOf(site, validation, type.name));
-    rules = [...rules.filter((inherited) => !own.some((rule) => replaces(rule, inherited))), ...own];
-    if (own.some((rule) => rule.name === 'isDefined')) isOptional = false;
+    const own: Rule[] = [];
+    if (validations.some(({ type }) => type === 'isDefined')) isOptional = false;
     for (const validation of validations) {
       if (validation.name === 'isOptional') isOptional = true;
       else if (validation.type === 'conditionalValidation')
         conditions.push(validation.constraints?.[0] as Condition);
       else if (validation.type === 'nestedValidation') nestings.push(validation);
+      else own.push(...ruleOf(site, validation, type.name));
     }
+    rules = rules.filter((inherited) => !own.some((rule) => replaces(rule, inherited))).concat(own);
   }
   return {
     rules,
@@ -78,7 +80,9 @@ export function readDecorations(site: Site, lineage: readonly AnyClass[], proper
     nested: nestings.length > 0,
     nestedEach: nestings.some(({ each }) => each),
     typeDecoration: typeDecorationOf(lineage, property),
-    transforms: { in: transformsOf(lineage, property, 'in'), out: transformsOf(lineage, property, 'out') },
+    transforms: hasTransforms(lineage)
+      ? { in: transformsOf(lineage, property, 'in'), out: transformsOf(lineage, property, 'out') }
+      : UNDECORATED.transforms,
   };
 }
 
@@ -86,7 +90,7 @@ function ruleOf(site: Site, validation: Validation, targetName: string): Rule[] 
   if (validation.type !== 'customValidation' && validation.type !== 'isDefined') return [];
   const validator = validatorOf(validation);
   try {
-    if (validator !== undefined) return [reflectRule(validation, validator, targetName)];
+    if (validator !== undefined) return [new ValidatorRule(validation, validator, targetName)];
   } catch (error) {
     complain(
       site,

@@ -26,7 +26,9 @@ export function readDtoMembers(dto: DtoClass): DtoMembers {
   } catch (error) {
     failure = error;
   }
-  const declared = [...new Set(lineage.flatMap((type) => mergeOrders(decoratedMembers(type))))];
+  const inOrder = new Set<Member>();
+  for (const type of lineage) for (const member of mergeOrders(decoratedMembers(type))) inOrder.add(member);
+  const declared = [...inOrder];
   // With useDefineForClassFields, an instance lists its fields exactly in their order in the source.
   const defined: Member[] = Object.keys(sample ?? {}).filter((key) => declared.includes(key));
   const others = declared.filter((member) => !defined.includes(member));

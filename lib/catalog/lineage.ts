@@ -34,8 +34,8 @@ export function latestUsage(
   member: string | symbol | undefined,
   decorator: Usage['decorator'],
 ): Usage | undefined {
-  for (const type of lineage.toReversed()) {
-    const usages = ownUsages(type, member, decorator);
+  for (let at = lineage.length - 1; at >= 0; at -= 1) {
+    const usages = ownUsages(lineage[at] as AnyClass, member, decorator);
     if (usages.length > 1) complain(site, `has @${decorator} more than once. Keep one.`);
     if (usages.length > 0) return usages[0];
   }
@@ -47,8 +47,12 @@ export type Design = { readonly type: unknown } | undefined;
 
 /** What the most derived class that decorates the member recorded under `key`. */
 export function designOf(lineage: readonly AnyClass[], member: string | symbol, key: string): Design {
-  const owner = lineage.findLast((type) => Reflect.hasOwnMetadata(key, type.prototype, member));
-  return owner && { type: Reflect.getOwnMetadata(key, owner.prototype, member) };
+  for (let at = lineage.length - 1; at >= 0; at -= 1) {
+    const { prototype } = lineage[at] as AnyClass;
+    const type: unknown = Reflect.getOwnMetadata(key, prototype, member);
+    if (type !== undefined || Reflect.hasOwnMetadata(key, prototype, member)) return { type };
+  }
+  return undefined;
 }
 
 export function descriptorOf(

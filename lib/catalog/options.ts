@@ -50,7 +50,8 @@ export function readOptions<Kinds extends Record<string, OptionKind<unknown>>>(
     return {};
   }
   const options: Record<string, unknown> = {};
-  for (const [name, value] of Object.entries(given)) {
+  for (const name of Object.keys(given)) {
+    const value: unknown = Reflect.get(given, name);
     const kind = Object.hasOwn(kinds, name) ? kinds[name] : undefined;
     if (kind === undefined) {
       const [near] = nearest(name, Object.keys(kinds));

@@ -63,13 +63,13 @@ export function reflectFunction(
     namespace,
     description: doc.description,
     examples: doc.examples,
-    keywords: [...doc.keywords, ...serviceDoc.keywords],
+    keywords: doc.keywords.concat(serviceDoc.keywords),
     deprecated: doc.deprecated ?? serviceDoc.deprecated,
     service,
     parameters,
     returns: result && options.nullable ? orNull(result) : result,
     effect: options.effect ?? 'write',
-    scopes: [...(options.scopes ?? [])],
+    scopes: options.scopes?.slice() ?? [],
     binding: { kind: 'method', place: method.site.place },
     invoke: invoker(service, method.member),
   };
@@ -95,7 +95,7 @@ export function reflectPrompt(
     title: options.title,
     description,
     parameters,
-    scopes: [...(options.scopes ?? [])],
+    scopes: options.scopes?.slice() ?? [],
     invoke: invoker(service, method.member),
   };
 }
@@ -113,9 +113,10 @@ function inheritedOptions<Kinds extends Record<string, OptionKind<unknown>>>(
 ): OptionsOf<Kinds> {
   const options: Record<string, unknown> = {};
   for (const type of lineage) {
-    const [usage, repeated] = ownUsages(type, member, decorator);
+    const usages = ownUsages(type, member, decorator);
+    const usage = usages[0];
     if (usage === undefined) continue;
-    if (repeated !== undefined) complain(site, `has @${decorator} more than once. Keep one.`);
+    if (usages.length > 1) complain(site, `has @${decorator} more than once. Keep one.`);
     const annotation = 'returns' in options ? designOf([type], member, 'design:returntype')?.type : undefined;
     if (annotation !== undefined && builtInName(annotation) === undefined) options.returns = undefined;
     Object.assign(options, readOptions(site, `@${decorator}`, usage.options, kinds));

@@ -38,8 +38,9 @@ export function reflectParameters(method: Method, shapes: ShapeRegistry): FieldD
 
   const parameters: FieldDraft[] = [];
   for (let index = 0; index < count; index += 1) {
-    const [usage, repeated] = usages.filter((candidate) => candidate.index === index);
-    if (usage === undefined || repeated !== undefined) {
+    const own = usages.filter((candidate) => candidate.index === index);
+    const usage = own[0];
+    if (usage === undefined || own.length > 1) {
       const amount = usage === undefined ? 'no' : 'more than one';
       complain(
         site,

@@ -45,6 +45,7 @@ export class ShapeDraft {
   use(direction: Direction): ValueType[] {
     if (this.names.has(direction)) return [];
     const names = new Map<string, string>();
+    const taken = new Set<string>();
     this.names.set(direction, names);
     if (direction === 'in') this.checkBuildable();
     for (const property of this.members.declared) {
@@ -55,26 +56,27 @@ export class ShapeDraft {
       }
       const name = exposedName(this.members.lineage, property, direction);
       if (name === undefined) continue;
-      if ([...names.values()].includes(name)) {
+      if (taken.has(name)) {
         complain(this.siteOf(property), `is exposed as ${name}, like another field. Give each its own name.`);
       }
       names.set(property, name);
+      taken.add(name);
     }
-    return [...names.keys()].map((property) => this.fieldOf(property).type);
+    return Array.from(names.keys(), (property) => this.fieldOf(property).type);
   }
 
   /** Settles the fields. */
   finish(): void {
-    const fields = this.members.declared.flatMap((property) => {
-      if (typeof property !== 'string' || !this.fields.has(property)) return [];
+    const fields: FieldDraft[] = [];
+    for (const property of this.members.declared) {
+      if (typeof property !== 'string' || !this.fields.has(property)) continue;
       const field = this.fieldOf(property);
-      const [inward, outward] = [this.names.get('in')?.get(property), this.names.get('out')?.get(property)];
-      if (inward === outward || this.names.size === 1) {
-        field.name = inward ?? outward ?? property;
-        return [field];
-      }
-      return [...oneWay(field, inward, 'in'), ...oneWay(field, outward, 'out')];
-    });
+      const inward = this.names.get('in')?.get(property);
+      const outward = this.names.get('out')?.get(property);
+      field.name = inward ?? outward ?? property;
+      if (inward === outward || this.names.size === 1) fields.push(field);
+      else fields.push(...oneWay(field, inward, 'in'), ...oneWay(field, outward, 'out'));
+    }
     this.shape.fields = this.tag === undefined ? fields : withTag(fields, this.tag, this.site.place);
   }
 

@@ -30,7 +30,7 @@ export class ShapeRegistry implements ShapeSource {
   use(type: ValueType, direction: Direction): void {
     const waiting = shapesIn(type);
     for (const shape of waiting) {
-      waiting.push(...(this.byShape.get(shape)?.use(direction) ?? []).flatMap(shapesIn));
+      for (const inner of this.byShape.get(shape)?.use(direction) ?? []) shapesIn(inner, waiting);
     }
   }
 

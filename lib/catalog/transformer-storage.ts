@@ -48,12 +48,15 @@ export function typeDecorationOf(lineage: readonly object[], property: string): 
   return latest(storage._typeMetadatas, lineage, property);
 }
 
+export function hasTransforms(lineage: readonly object[]): boolean {
+  return lineage.some((dto) => storage._transformMetadatas.has(dto));
+}
+
 export function transformsOf(
   lineage: readonly object[],
   property: string,
   direction: Direction,
 ): Transform[] {
-  if (!lineage.some((dto) => storage._transformMetadatas.has(dto))) return [];
   const type = TRANSFORMATION[direction];
   return lineage
     .flatMap((dto) => storage._transformMetadatas.get(dto)?.get(property)?.toReversed() ?? [])
@@ -89,6 +92,7 @@ export function hidesByDefault(lineage: readonly object[]): boolean {
 }
 
 function latest<T>(table: Table<T>, lineage: readonly object[], property: string): T | undefined {
+  if (table.size === 0) return undefined;
   const owner = lineage.findLast((dto) => table.get(dto)?.has(property));
   return owner && table.get(owner)?.get(property);
 }

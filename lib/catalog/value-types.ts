@@ -21,13 +21,14 @@ export function itemOf(type: ValueType): ValueType | undefined {
   return type.kind === 'map' ? type.value : undefined;
 }
 
-/** The shapes that a type names itself, without those in their fields. */
-export function shapesIn(type: ValueType): Shape[] {
-  if (type.kind === 'object') return [type.shape];
-  if (type.kind === 'nullable') return shapesIn(type.type);
-  if (type.kind === 'union') return type.members.flatMap(shapesIn);
-  const item = itemOf(type);
-  return item === undefined ? [] : shapesIn(item);
+/** The shapes that a type names itself, without those in their fields, added to `found`. */
+export function shapesIn(type: ValueType, found: Shape[] = []): Shape[] {
+  if (type.kind === 'object') found.push(type.shape);
+  else if (type.kind === 'nullable') shapesIn(type.type, found);
+  else if (type.kind === 'list') shapesIn(type.item, found);
+  else if (type.kind === 'map') shapesIn(type.value, found);
+  else if (type.kind === 'union') for (const member of type.members) shapesIn(member, found);
+  return found;
 }
 
 /** The values of a member's discriminator. */
@@ -40,13 +41,14 @@ export function tagsOf(member: ValueType, discriminator: string): readonly (stri
 /** Adds to `found` every shape that the types use, at any depth. */
 export function collectShapes(types: readonly ValueType[], found: Set<Shape>): Shape[] {
   const added: Shape[] = [];
-  const waiting = types.flatMap(shapesIn);
+  const waiting: Shape[] = [];
+  for (const type of types) shapesIn(type, waiting);
   for (const shape of waiting) {
     if (found.has(shape)) continue;
     found.add(shape);
     added.push(shape);
-    for (const field of shape.fields) waiting.push(...shapesIn(field.type));
-    if (shape.rest) waiting.push(...shapesIn(shape.rest));
+    for (const field of shape.fields) shapesIn(field.type, waiting);
+    if (shape.rest) shapesIn(shape.rest, waiting);
   }
   return added;
 }

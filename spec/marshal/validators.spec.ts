@@ -25,6 +25,7 @@ describe('constraints', () => {
     nick?: string;
     @v.IsOptional() @v.IsPositive({ message: 'Give a real price.' }) price?: number;
     @v.IsOptional() @v.MaxDate(() => new Date(0)) born?: Date;
+    @v.IsOptional() @v.IsNumber({ maxDecimalPlaces: 2 }) rate?: number;
   }
   const fn = api.taking(Filter);
 
@@ -38,6 +39,7 @@ describe('constraints', () => {
     ['limit = 0', 'q.limit must be at least 1'],
     ['email = "a"', 'q.email must be an email address'],
     ['nick = "$&"', 'q.nick is shorter than 3: $&'],
+    ['rate = 1e-7', 'q.rate must have at most 2 decimal places'],
     ['price = 0', 'q.price: Give a real price, got 0'],
     ['born = "2000-01-01"', 'q.born must not be after 1970-01-01T00:00:00.000Z'],
   ])('refuse { %s }', async (fields, problem) =>
