@@ -3,6 +3,7 @@ import {
   type Closure,
   type LuaState,
   raise,
+  spend,
   Table,
   toText,
   typeName,
@@ -30,6 +31,7 @@ export function parallel(L: LuaState, scheduler: Scheduler): number {
   functions.forEach((task, key) => {
     if (typeName(task) !== 'function')
       refuse(L, 'parallel', `every item must be a function, got ${typeName(task)}`);
+    spend(1);
     keys.push(key);
     jobs.push([task]);
   });
@@ -53,7 +55,10 @@ export function parallelMap(L: LuaState, scheduler: Scheduler): number {
   // An API function, or one that passes `...` on to it, would take the index for an argument of its own.
   const wantsIndex = ((mapper as Partial<Closure>).p?.numparams ?? 0) > 1;
   const jobs: Value[][] = [];
-  list.forEach((item, index) => jobs.push(wantsIndex ? [mapper, item, index] : [mapper, item]));
+  list.forEach((item, index) => {
+    spend(1);
+    jobs.push(wantsIndex ? [mapper, item, index] : [mapper, item]);
+  });
   return scheduler.runAll(L, jobs, limitOf(L, 'parallel_map', 3), toList);
 }
 

@@ -1,9 +1,11 @@
 import type { Calls } from './calls';
-import { lua, type LuaState, type NativeFunction, pop, push, raiseValue, type Value } from './fengari';
+import { lua, type LuaState, type NativeFunction, pop, push, raiseValue, spend, type Value } from './fengari';
 import type { Lines } from './lines';
 import { Signal } from './signal';
 
 const STRAY_YIELD = 'attempt to yield from a parallel task, outside a coroutine of its own';
+/** A coroutine takes about as much memory as this many turns of a small loop. */
+const THREAD_WORK = 20;
 
 /** A function and its arguments. */
 export type Job = readonly Value[];
@@ -117,6 +119,7 @@ export class Scheduler {
   }
 
   private start(L: LuaState, group: Group): void {
+    spend(THREAD_WORK);
     const index = group.results.push(undefined) - 1;
     const job = group.jobs[index] as Job;
     const task = { thread: lua.lua_newthread(L), index, line: group.line, group };
