@@ -63,6 +63,13 @@ describe('json.decode', () => {
     expect(await errorOf(`json.decode(${literal(json)})`)).toContain(problem);
   });
 
+  it('reads back a long list and a long string of escapes', async () => {
+    const code = `local t = { ("é\\n"):rep(50000) } for i = 2, 9000 do t[i] = i end
+      local back = json.decode(json.encode(t))
+      return { #back, back[1] == t[1], back[4097], back[9000] }`;
+    expect(await valueOf(code)).toEqual([9000, true, 4097, 9000]);
+  });
+
   it('says so when it is given a table', async () => {
     expect(await errorOf('json.decode(echo({ 1 }))')).toContain('API results are tables already');
   });

@@ -1,4 +1,5 @@
 import { type LuaString, reserveString, spend, Table, toValidText, type Value, WholeFloat } from '../fengari';
+import { Joiner } from './joiner';
 import { NULL } from './null';
 import { CYCLE, type Refusal, refuseKeys, refuseNumber, refuseType } from './refusal';
 
@@ -123,23 +124,26 @@ export abstract class Encoder {
     const length = table.sequenceLength();
     if (length === 0) return table.isObject ? '{}' : '[]';
     const sizeBefore = this.size;
-    const parts: LuaString[] = [];
+    const items = new Joiner(',');
     for (let index = 1; index <= length; index++) {
       this.path[depth] = index;
-      parts.push(this.value(table.getIndex(index)));
+      items.add(this.value(table.getIndex(index)));
     }
-    let isValid = true;
-    if (length < 0) {
-      table.forEach((value, key) => {
-        const name = isValid && typeof key === 'string' ? this.name(key) : undefined;
-        if (name === undefined) return void (isValid = false);
-        this.path[depth] = key;
-        parts.push(name + this.value(value));
-      });
-    }
-    if (!isValid) return undefined;
+    if (length < 0 && !this.fields(table, depth, items)) return undefined;
     reserveString(this.size - sizeBefore);
-    return length > 0 ? `[${parts.join(',')}]` : `{${parts.join(',')}}`;
+    return length > 0 ? `[${items.join()}]` : `{${items.join()}}`;
+  }
+
+  /** Tells whether every key is text. */
+  private fields(table: Table, depth: number, items: Joiner): boolean {
+    let isValid = true;
+    table.forEach((value, key) => {
+      const name = isValid && typeof key === 'string' ? this.name(key) : undefined;
+      isValid = name !== undefined;
+      this.path[depth] = key;
+      if (isValid) items.add(name + this.value(value));
+    });
+    return isValid;
   }
 
   private refuseTable(refusal: Refusal): LuaString {

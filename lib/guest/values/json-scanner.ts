@@ -1,4 +1,5 @@
 import { fromText, type LuaString, ScriptError, spend } from '../fengari';
+import { Joiner } from './joiner';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -10,8 +11,6 @@ const ZERO = 0x30;
 const EXACT_DIGITS = 15;
 /** From this length on, V8 makes a slice a view, which would keep the whole document alive. */
 const SHORTEST_VIEW = 13;
-/** A list of pieces takes more room than their text, so it is kept short. */
-const JOINED_AT_ONCE = 4096;
 
 const NUMERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const UNICODE_ESCAPES = /(?:\\u[\da-fA-F]{4}){1,256}(?<!\\u[dD][89abAB]..)|\\u[\da-fA-F]{4}/y;
@@ -66,16 +65,15 @@ export class JsonScanner {
       this.at++;
       return plain.length < SHORTEST_VIEW ? plain : (' ' + plain).slice(1);
     }
-    let joined = '';
-    const parts = [plain];
+    const pieces = new Joiner('');
+    pieces.add(plain);
     while (this.text.charCodeAt(this.at) === BACKSLASH) {
       spend(1);
-      if (parts.length >= JOINED_AT_ONCE) joined += parts.splice(0).join('');
-      parts.push(this.escape(), this.plainRun());
+      pieces.add(this.escape() + this.plainRun());
     }
     if (this.text.charCodeAt(this.at) !== QUOTE) this.expected('the closing quote of a string');
     this.at++;
-    return joined + parts.join('');
+    return pieces.join();
   }
 
   /** The number that comes next, or its numeral if it is an integer that a double may not hold. */
