@@ -7,6 +7,7 @@ export type { Auth, CallContext } from './service/call-context';
 export type { Effect } from './service/effect';
 export { LuaError } from './service/lua-error';
 export { LuaService } from './service/lua-service';
+export { type SchemaFunction, SchemaService, type SchemaServiceOptions } from './service/schema-service';
 export type { FunctionDocumentation } from './catalog/function-documentation';
 export { Doc, type DocOptions } from './decorators/doc';
 export { Field, type FieldOptions } from './decorators/field';

@@ -1,13 +1,24 @@
 // What the marshaler needs, beyond types, to turn a script's values into the author's and back.
 import type { Field } from './model';
 
+import type { SchemaDocument } from './schema/schema-document';
+
 export type DtoClass = new () => object;
 
 /** `in` is from a script to a handler, `out` the other way. */
 export type Direction = 'in' | 'out';
 
 /** How a function's arguments are read. `read-arguments.ts` has one reader for each kind. */
-export type FunctionBinding = MethodBinding;
+export type FunctionBinding = MethodBinding | SchemaBinding;
+
+/** A function that JSON Schemas describe. They judge its values, and its types serve only the docs. */
+export interface SchemaBinding {
+  readonly kind: 'schema';
+  readonly input: SchemaDocument;
+  readonly output?: SchemaDocument;
+  /** Set when another server runs it. */
+  readonly isMounted: boolean;
+}
 
 /** A decorated method: its parameters and shapes have bindings of their own. */
 export interface MethodBinding {

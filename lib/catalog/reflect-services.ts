@@ -1,10 +1,13 @@
 import { hasStandardDecorator, usagesOf } from '../decorators/records';
 import { LuaService } from '../service/lua-service';
+import { schemaSources } from '../service/schema-source';
 import { type AnyClass, descriptorOf, lineageOf } from './lineage';
 import type { ApiFunction, CatalogPrompt } from './model';
 import { complain, type Site } from './options';
 import { reflectDoc, UNDOCUMENTED, withExamples } from './reflect-doc';
 import { reflectFunction, reflectPrompt } from './reflect-method';
+import { ShapeNames } from './schema/names';
+import { reflectSchemaService } from './schema/reflect-schema-service';
 import type { Placed, ServicePart } from './service-part';
 import { ShapeRegistry } from './shape-registry';
 
@@ -13,13 +16,16 @@ export type { ServicePart } from './service-part';
 /** Reads the decorators of each service. It never throws for an author's mistake: the parts list those. */
 export function reflectServices(services: readonly LuaService[]): ServicePart[] {
   const shapes = new ShapeRegistry();
-  const parts = Array.from(services, (service: unknown): ServicePart => {
+  const decorated = Array.from(services, (service: unknown): ServicePart | undefined => {
+    if (schemaSources.has(service as LuaService)) return undefined;
     if (service instanceof LuaService) return reflectService(service, shapes);
     const place = 'An entry of services';
     return { place, functions: [], prompts: [], problems: [{ place, message: whyNotAService(service) }] };
   });
   shapes.finish();
-  return parts;
+  // The author's classes keep their names, and the shapes of schemas take those that are left.
+  const names = new ShapeNames(decorated.flatMap((part) => part?.functions ?? []));
+  return decorated.map((part, index) => part ?? reflectSchemaService(services[index] as LuaService, names));
 }
 
 function whyNotAService(value: unknown): string {

@@ -3,6 +3,7 @@ import { isMark, MARK, type WireValue } from '../sandbox/wire-value';
 import { callFormProblem } from './call-form';
 import type { Checked } from './checked';
 import { readParameters } from './read-parameters';
+import { readSchemaArguments } from './schema/read-schema-arguments';
 import { type MarshalOptions, MASKED, Walk } from './walk';
 
 export { readPromptArguments } from './read-prompt-arguments';
@@ -21,5 +22,7 @@ export function readArguments(
   switch (fn.binding.kind) {
     case 'method':
       return readParameters(fn.parameters, given, walk);
+    case 'schema':
+      return readSchemaArguments(fn.binding, given[0]);
   }
 }

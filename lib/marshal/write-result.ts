@@ -2,6 +2,7 @@ import type { Direction } from '../catalog/bindings';
 import type { ApiFunction, ValueType } from '../catalog/model';
 import type { WireValue } from '../sandbox/wire-value';
 import { checkConstraints } from './check-constraints';
+import { writeSchemaResult } from './schema/write-schema-result';
 import { ValueWriter } from './value-writer';
 import { type Failure, formatPath, Walk } from './walk';
 import { expected, shownSafely } from './wording';
@@ -16,7 +17,11 @@ export const WIDEST_LIMITS: ValueLimits = { valueBytes: 256 * 1024 * 1024, value
 
 /** Checks the shape of a handler's result, and copies what its type declares. No result gives `undefined`. */
 export function writeResult(fn: ApiFunction, value: unknown, limits: ValueLimits): Written {
-  const type = fn.returns;
+  const { binding, returns: type } = fn;
+  if (binding.kind === 'schema') {
+    const walk = new Walk(['result']);
+    return attempt(() => writeSchemaResult(binding, value, walk, limits), walk, limits);
+  }
   if (value === undefined || value === null) {
     if (type === undefined) return { ok: true, value: undefined };
     if (type.kind === 'nullable' || type.kind === 'json') return { ok: true, value: null };
@@ -35,8 +40,13 @@ export function writeValue(
   limits: ValueLimits,
   direction: Direction,
 ): Written {
+  const writer = new ValueWriter(walk, new WriteBudget(limits), direction);
+  return attempt(() => writer.write(type, value), walk, limits);
+}
+
+function attempt(write: () => WireValue, walk: Walk, limits: ValueLimits): Written {
   try {
-    const written = new ValueWriter(walk, new WriteBudget(limits), direction).write(type, value);
+    const written = write();
     if (walk.count === 0) return { ok: true, value: written };
   } catch (error) {
     if (error instanceof BudgetExceeded) return describeExcess(error, walk, limits);
@@ -61,7 +71,8 @@ export async function checkResult(fn: ApiFunction, value: unknown): Promise<stri
   const written = writeResult(fn, value, WIDEST_LIMITS);
   if (!written.ok) return written.problems;
   const walk = new Walk(['result']);
-  if (fn.returns !== undefined) checkConstraints(fn.returns, value, walk, 'out');
+  if (fn.returns !== undefined && fn.binding.kind === 'method')
+    checkConstraints(fn.returns, value, walk, 'out');
   await walk.settle();
   return walk.failure().problems;
 }

@@ -1,0 +1,72 @@
+/** Readers of a schema's keywords. A schema can come from anywhere, so a malformed keyword counts as absent. */
+
+export type SchemaObject = Readonly<Record<string, unknown>>;
+
+export function isSchemaObject(value: unknown): value is SchemaObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+const NO_ENTRIES: SchemaObject = {};
+const NO_ITEMS: readonly unknown[] = [];
+
+export function tableAt(schema: SchemaObject, keyword: string): SchemaObject {
+  const value = schema[keyword];
+  return isSchemaObject(value) ? value : NO_ENTRIES;
+}
+
+export function listAt(schema: SchemaObject, keyword: string): readonly unknown[] {
+  const value = schema[keyword];
+  return Array.isArray(value) ? value : NO_ITEMS;
+}
+
+const JSON_TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object', 'null'] as const;
+
+export type JsonType = (typeof JSON_TYPES)[number];
+
+export function jsonTypeOf(value: unknown): JsonType {
+  if (value === null) return 'null';
+  if (Array.isArray(value)) return 'array';
+  return Number.isInteger(value) ? 'integer' : (typeof value as JsonType);
+}
+
+/** What `type` allows, with integers among the numbers. Absent when it allows anything. */
+export function typesOf(schema: SchemaObject): JsonType[] | undefined {
+  if (schema.type === undefined) return undefined;
+  const named: unknown[] = [schema.type].flat();
+  if (!named.every((name) => JSON_TYPES.includes(name as JsonType))) return undefined;
+  if (named.includes('number')) named.push('integer');
+  if (schema.nullable === true) named.push('null');
+  return named as JsonType[];
+}
+
+/** What `const` or `enum` allows. */
+export function valuesOf(schema: SchemaObject): readonly unknown[] | undefined {
+  if (schema.const !== undefined) return [schema.const];
+  return Array.isArray(schema.enum) ? schema.enum : undefined;
+}
+
+/** The schemas of a list's first items, in the form of any draft. */
+export function leadingItemsOf(schema: SchemaObject): readonly unknown[] {
+  return listAt(schema, Array.isArray(schema.items) ? 'items' : 'prefixItems');
+}
+
+export function itemSchemaOf(schema: SchemaObject, index: number): unknown {
+  return (
+    leadingItemsOf(schema)[index] ?? (Array.isArray(schema.items) ? schema.additionalItems : schema.items)
+  );
+}
+
+/** The schemas that apply only to some values. */
+export function conditionalsOf(schema: SchemaObject): unknown[] {
+  const dependents = [tableAt(schema, 'dependentSchemas'), tableAt(schema, 'dependencies')];
+  return [schema.then, schema.else, ...dependents.flatMap(Object.values)].filter(isSchemaObject);
+}
+
+/** Patterns in use are often valid only without the Unicode flag that JSON Schema asks for, as `\_` is. */
+export function patternOf(source: string): RegExp {
+  try {
+    return new RegExp(source, 'u');
+  } catch {
+    return new RegExp(source);
+  }
+}

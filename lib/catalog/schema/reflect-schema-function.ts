@@ -1,0 +1,77 @@
+import { type CallContext, currentCall } from '../../service/call-context';
+import type { SchemaFunction } from '../../service/schema-service';
+import type { ApiFunction, CatalogService, ValueType } from '../model';
+import { defaultOf } from './field-default';
+import { type SchemaObject, isSchemaObject } from './keywords';
+import { luaName, type ShapeNames } from './names';
+import { SchemaDocument } from './schema-document';
+import { SchemaTypes } from './schema-types';
+
+/** Where a function comes from. */
+export interface Origin {
+  readonly service: CatalogService;
+  readonly isMounted: boolean;
+  readonly names: ShapeNames;
+}
+
+/** The keywords by which a schema can allow keys that its own `properties` lacks. */
+const WIDENING = `additionalProperties unevaluatedProperties patternProperties propertyNames required
+  $ref allOf anyOf oneOf if`.split(/\s+/);
+
+export function reflectSchemaFunction(
+  definition: SchemaFunction,
+  original: string,
+  origin: Origin,
+): ApiFunction {
+  const { service, namespace } = origin.service;
+  const ownName = luaName(definition.name, namespace === undefined);
+  const name = namespace === undefined ? ownName : `${namespace}.${ownName}`;
+  const input = new SchemaDocument(asArguments(definition.inputSchema as SchemaObject));
+  const output = definition.outputSchema && new SchemaDocument(definition.outputSchema as SchemaObject);
+  const typeOf = (document: SchemaDocument, role: string): ValueType =>
+    new SchemaTypes(document, (word) => origin.names.claim(name, word)).typeOf(document.root, role);
+  return {
+    kind: 'api',
+    name,
+    namespace,
+    service,
+    description: definition.description,
+    examples: [],
+    keywords: ownName === original ? [] : [original],
+    parameters: [
+      {
+        name: 'args',
+        description: '',
+        type: typeOf(input, 'args'),
+        optional: needsNothing(input),
+        constraints: [],
+      },
+    ],
+    returns: output ? typeOf(output, 'result') : { kind: 'json' },
+    effect: definition.effect ?? 'write',
+    scopes: [...(definition.scopes ?? [])],
+    binding: { kind: 'schema', input, output, isMounted: origin.isMounted },
+    invoke: ([args]) =>
+      definition.handler(args as Record<string, unknown>, currentCall.getStore() as CallContext),
+  };
+}
+
+/** An empty `properties` is how a function says that it takes nothing, though deeper down it means any table. */
+function asArguments(schema: SchemaObject): SchemaObject {
+  const isEmpty = (value: unknown): boolean =>
+    typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+  const takesNothing =
+    isSchemaObject(schema.properties) &&
+    isEmpty(schema.properties) &&
+    !WIDENING.some((keyword) => keyword in schema && !(keyword === 'required' && isEmpty(schema.required)));
+  return { ...schema, type: 'object', ...(takesNothing && { additionalProperties: false }) };
+}
+
+function needsNothing({ root }: SchemaDocument): boolean {
+  return root.variants.some(({ required, fields }) =>
+    required.every((name) => {
+      const field = fields.get(name);
+      return field !== undefined && defaultOf(field) !== undefined;
+    }),
+  );
+}

@@ -1,0 +1,108 @@
+import { conditionalsOf, isSchemaObject, listAt, type SchemaObject } from './keywords';
+import { References } from './references';
+import { Variant } from './variant';
+
+/** Unions multiply under `allOf`. Past this many combinations, the validator alone judges a value. */
+const MOST_VARIANTS = 500;
+
+/** Stands for what a reference outside the schema could allow. */
+const UNKNOWN: SchemaObject = { unevaluatedProperties: true };
+
+const IMPOSSIBLE: SchemaObject = { type: [] };
+
+/** What a schema says of one place in a value. */
+export interface SchemaView {
+  /** What applies to every value there, whichever branch of a union it takes. */
+  readonly common: Variant;
+  /** One for each way through the unions. A valid value fits at least one. */
+  readonly variants: readonly Variant[];
+}
+
+/** One JSON Schema, read with `$ref`, `allOf`, `anyOf` and `oneOf` taken apart. Docs and marshaler share it. */
+export class SchemaDocument {
+  private readonly ids = new Map<unknown, number>();
+  private readonly views = new Map<string, SchemaView>();
+  private references: References | undefined;
+
+  constructor(readonly schema: SchemaObject) {}
+
+  get root(): SchemaView {
+    return this.view([this.schema]);
+  }
+
+  /** All of `schemas` apply. `hints` apply only to some values, so they can add fields but forbid nothing. */
+  view(schemas: readonly unknown[], hints: readonly unknown[] = []): SchemaView {
+    const key = `${this.keyOf(schemas)};${this.keyOf(hints)}`;
+    let view = this.views.get(key);
+    if (view === undefined) {
+      view = this.read(schemas, hints);
+      this.views.set(key, view);
+    }
+    return view;
+  }
+
+  /** Equal for lists of the same schemas. */
+  keyOf(schemas: readonly unknown[]): string {
+    for (const schema of schemas) if (!this.ids.has(schema)) this.ids.set(schema, this.ids.size);
+    return schemas.map((schema) => this.ids.get(schema)).join();
+  }
+
+  definitionName(schema: SchemaObject): string | undefined {
+    return this.references?.nameOf(schema);
+  }
+
+  private read(schemas: readonly unknown[], hints: readonly unknown[]): SchemaView {
+    const variantOf = (parts: SchemaObject[]): Variant =>
+      new Variant(this, parts, this.possibleParts([...hints, ...parts.flatMap(conditionalsOf)]));
+    const shared = this.partsOf(schemas);
+    const common = variantOf(shared);
+    const ways = this.waysThrough(shared, []) ?? [[...shared, UNKNOWN]];
+    const variants = ways.map((parts) => (parts === shared ? common : variantOf(parts)));
+    return { common, variants: variants.filter((variant) => variant.isPossible) };
+  }
+
+  private waysThrough(parts: SchemaObject[], taken: readonly unknown[]): SchemaObject[][] | undefined {
+    const union = parts.flatMap(unionsOf).find((branches) => !taken.includes(branches));
+    if (union === undefined) return [parts];
+    const ways: SchemaObject[][] = [];
+    for (const branch of union) {
+      const further = this.waysThrough(this.partsOf([...parts, branch]), [...taken, union]);
+      if (further === undefined || ways.push(...further) > MOST_VARIANTS) return undefined;
+    }
+    return ways;
+  }
+
+  /** The schemas, and all that they bring in by `$ref` and `allOf`, outermost first. */
+  private partsOf(schemas: readonly unknown[]): SchemaObject[] {
+    const parts = new Set<SchemaObject>();
+    const add = (schema: unknown): void => {
+      if (schema === false) parts.add(IMPOSSIBLE);
+      if (!isSchemaObject(schema) || parts.has(schema)) return;
+      parts.add(schema);
+      add(this.targetOf(schema));
+      listAt(schema, 'allOf').forEach(add);
+    };
+    schemas.forEach(add);
+    return [...parts];
+  }
+
+  private possibleParts(hints: readonly unknown[]): SchemaObject[] {
+    if (hints.length === 0) return [];
+    const parts = new Set(this.partsOf(hints));
+    for (const part of parts) {
+      for (const inner of this.partsOf([...unionsOf(part).flat(), ...conditionalsOf(part)])) parts.add(inner);
+    }
+    return [...parts];
+  }
+
+  private targetOf(schema: SchemaObject): unknown {
+    const reference = schema.$ref ?? schema.$dynamicRef ?? schema.$recursiveRef;
+    if (typeof reference !== 'string') return undefined;
+    this.references ??= new References(this.schema);
+    return this.references.follow(reference, schema) ?? UNKNOWN;
+  }
+}
+
+function unionsOf(schema: SchemaObject): (readonly unknown[])[] {
+  return [listAt(schema, 'anyOf'), listAt(schema, 'oneOf')].filter((branches) => branches.length > 0);
+}
