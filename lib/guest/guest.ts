@@ -2,7 +2,7 @@ import type { GuestOutcome, GuestSettings } from '../sandbox/protocol';
 import { ApiIndex } from './api-index';
 import { leave, receive, send, sendBytes } from './channel';
 import { ScriptCheck } from './check';
-import { type EngineHooks, forgetBytes, type LuaString } from './fengari';
+import { type EngineHooks, type LuaString } from './fengari';
 import { Host } from './host';
 import { MemoryMeter } from './memory-meter';
 import { Prelude } from './prelude';
@@ -98,9 +98,6 @@ export class Guest implements EngineHooks {
   private forgetRun(): void {
     this.host = undefined;
     this.memory.reset();
-    forgetBytes();
     for (const prelude of this.preludes) prelude.forgetRun();
-    // V8 keeps the subject of the last successful match.
-    /^/.test('');
   }
 }

@@ -1,4 +1,5 @@
 import { getHeapStatistics } from 'node:v8';
+import { forgetBytes } from './fengari';
 
 const MIB = 1024 * 1024;
 
@@ -47,5 +48,8 @@ function totalUse(): number {
 }
 
 function collect(): void {
+  // The engine keeps the last string that it converted, and V8 the subject of the last successful match.
+  forgetBytes();
+  /^/.test('');
   (globalThis.gc as () => void)();
 }
