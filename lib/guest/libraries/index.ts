@@ -37,7 +37,7 @@ const LIBRARIES = new Map<string, FieldSource>([
 export const LIBRARY_NAMES: readonly string[] = [...LIBRARIES.keys()];
 
 /** The names of all the globals that {@link createState} provides by itself. */
-export const STANDARD_GLOBALS: readonly string[] = ['_G', ...baseFields.names(), ...LIBRARY_NAMES];
+const STANDARD_GLOBALS: readonly string[] = ['_G', ...baseFields.names(), ...LIBRARY_NAMES];
 
 /** A state's standard library tables and `_G` by name, whatever the script has done to its globals. */
 export function librariesOf(L: LuaState): Table {

@@ -26,7 +26,7 @@ function fail(L: LuaState, message: string): never {
   return ldebug.luaG_runerror(L, toBytes(message));
 }
 
-export function rawSet(L: LuaState, table: Table, key: Slot, value: Slot): void {
+function rawSet(L: LuaState, table: Table, key: Slot, value: Slot): void {
   if (key.type === NIL) fail(L, 'table index is nil');
   if (key.type === FLOAT) {
     if (Number.isNaN(key.value)) fail(L, 'table index is NaN');

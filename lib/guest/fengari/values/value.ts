@@ -5,7 +5,7 @@ import type { Table } from './table';
 /** fengari's type tags: the low four bits are the type that a script sees. */
 export const NIL = 0;
 export const BOOLEAN = 1;
-export const LIGHT_USERDATA = 2;
+const LIGHT_USERDATA = 2;
 export const FLOAT = 3;
 export const TABLE = 5;
 export const LUA_CLOSURE = 6;
@@ -13,7 +13,7 @@ export const USERDATA = 7;
 export const THREAD = 8;
 export const INTEGER = 19;
 export const STRING = 20;
-export const NATIVE_FUNCTION = 22;
+const NATIVE_FUNCTION = 22;
 export const NATIVE_CLOSURE = 38;
 
 /** A float such as `3.0`, which as a bare number would be taken for an integer. */
@@ -121,7 +121,7 @@ const TYPE_NAMES = [
 export type TypeName = (typeof TYPE_NAMES)[number];
 
 /** The name of the type with this tag. */
-export function tagName(tag: number): TypeName {
+function tagName(tag: number): TypeName {
   return TYPE_NAMES[tag & 0xf] as TypeName;
 }
 
