@@ -115,6 +115,7 @@ function refuseTinyFraction(value: unknown, [options]: readonly unknown[]): unkn
 /** What a constraint is shown in place of the value, where it would otherwise misjudge it. */
 const ADAPTERS = new Map<string, (value: unknown, constraints: readonly unknown[]) => unknown>([
   ['matches', rewindPattern],
+  ['isNumber', refuseTinyFraction],
   ['arrayUnique', (value) => (Array.isArray(value) && value.length > 100 ? IndexedList.from(value) : value)],
   ...[...DATE_TEXT_RULES].map((name) => [name, refuseImpossibleDay] as const),
 ]);

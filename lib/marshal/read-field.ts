@@ -27,9 +27,13 @@ export function readField(
   if (binding.transforms.in.length === 0) return collect(binding, read(type, value, walk));
   // A transform is written for the values that the field is declared to take, and rarely for null.
   if (value === null && type.kind === 'nullable') return null;
-  return binding.explicit
-    ? readThenTransform(field, binding, value, source, walk, read)
-    : transformThenRead(field, binding, value, source, walk, read);
+  const applyTransforms = (input: unknown, at: Walk): unknown => transform(binding, input, source, at);
+  if (!binding.explicit)
+    return collect(binding, transformThenRead(field, value, applyTransforms, walk, read));
+  // With @Field, the type is what a script sends, and the transform may make anything of it.
+  const before = walk.count;
+  const built = read(type, value, walk);
+  return walk.count > before ? undefined : applyTransforms(built, walk);
 }
 
 /** What stands for a field or an argument that the script left out. */
@@ -46,32 +50,17 @@ function collect({ collection }: FieldBinding, value: unknown): unknown {
   return collection === 'map' && formOf(value) === 'table' ? new Map(Object.entries(value as object)) : value;
 }
 
-/** With `@Field`, the type is what a script sends, and the transform may make anything of it. */
-function readThenTransform(
-  { type }: Field,
-  binding: FieldBinding,
-  value: unknown,
-  source: object,
-  walk: Walk,
-  read: ValueReader,
-): unknown {
-  const before = walk.count;
-  const built = read(type, value, walk);
-  return walk.count > before ? undefined : transform(binding, built, source, walk);
-}
-
-/** Without it, class-transformer's order holds: the transform sees the raw value, and its result is checked. */
+/** class-transformer's order: the transform sees the raw value, and its result is checked. */
 function transformThenRead(
-  { type }: Field,
-  binding: FieldBinding,
+  { type, binding }: Field,
   value: unknown,
-  source: object,
+  applyTransforms: (input: unknown, walk: Walk) => unknown,
   walk: Walk,
   read: ValueReader,
 ): unknown {
   const asJson = walk.branch();
   const raw = readJsonValue(value, asJson);
-  const wantsBuilt = binding.built || asJson.count > 0;
+  const wantsBuilt = binding?.built === true || asJson.count > 0;
   // Nested DTOs are read only once, since twice on each level of a recursive type would never end.
   const isNested = shapesIn(type).length > 0 && couldBe(type, wireFormOf(value));
   const asDeclared = walk.branch();
@@ -82,14 +71,14 @@ function transformThenRead(
 
   const isBuilt = asDeclared.count === 0 && wantsBuilt;
   const asTransformed = walk.branch();
-  const transformed = transform(binding, isBuilt ? built : raw, source, asTransformed);
+  const transformed = applyTransforms(isBuilt ? built : raw, asTransformed);
   const isGone = asTransformed.count > 0 || transformed === undefined;
   const result = isGone ? undefined : read(type, transformed, asTransformed);
   // What was wrong before the transform tells the script more than what the transform made of it.
   if (asTransformed.count > 0 && asDeclared.count > 0 && !isBuiltFor(type, transformed))
     walk.adopt(asDeclared);
   else walk.adopt(asTransformed);
-  return collect(binding, result);
+  return result;
 }
 
 function isBuiltFor(type: ValueType, value: unknown): boolean {
