@@ -19,6 +19,7 @@ export interface LuaFunctionOptions<Returns = TypeExpression, Nullable extends b
 
 /** A decorator that compiles only on a service's method that returns `Result`, or a promise of it. */
 export type ServiceMethodDecorator<Result> = <
+  /** The decorated method. */
   Method extends (...args: never[]) => Result | PromiseLike<Result>,
 >(
   target: LuaService,

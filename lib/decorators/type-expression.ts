@@ -32,9 +32,9 @@ export type ValueOf<E> =
             ? boolean
             : E extends BigIntConstructor
               ? bigint
-              : E extends { isBuffer: unknown }
+              : E extends Record<'isBuffer', unknown>
                 ? Uint8Array
-                : E extends { prototype: infer Instance }
+                : E extends Record<'prototype', infer Instance>
                   ? Instance & object
                   : never;
 

@@ -43,7 +43,6 @@ class Doubler extends Counter {
 
 const api = testApi();
 [new Counter('a'), new Counter('b', 100), new Doubler('c')].forEach(api.add);
-api.taking(String);
 
 test('two instances serve under their own namespaces, and a subclass overrides and adds', async () => {
   expect((await api.evaluate('return { a.add_up(1), b.add_up(1), c.add_up(1), c.peek() }')).value).toEqual([

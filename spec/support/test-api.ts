@@ -6,7 +6,7 @@ import { Doc, LuaFunction, LuaServer, LuaService, Param } from 'yith';
  */
 export function testApi(options = {}) {
   class Api extends LuaService {}
-  const services: LuaService[] = [new Api()];
+  const services: LuaService[] = [];
   let server: LuaServer | undefined;
   let count = 0;
   afterAll(() => server?.close());
@@ -23,6 +23,7 @@ export function testApi(options = {}) {
   };
 
   function declare(handler, functionOptions, parameters: object[] = []) {
+    if (count === 0) services.push(new Api());
     const name = `f${(count += 1)}`;
     const prototype: any = Api.prototype;
     prototype[name] = Object.defineProperty(handler, 'length', { value: parameters.length });
