@@ -18,13 +18,10 @@ export interface LuaFunctionOptions<Returns = TypeExpression, Nullable extends b
 }
 
 /** A decorator that compiles only on a service's method that returns `Result`, or a promise of it. */
-export type ServiceMethodDecorator<Result> = <
-  /** The decorated method. */
-  Method extends (...args: never[]) => Result | PromiseLike<Result>,
->(
+export type ServiceMethodDecorator<Result> = (
   target: LuaService,
   member: string | symbol,
-  descriptor: TypedPropertyDescriptor<Method>,
+  descriptor: Partial<Record<'value', (...args: never[]) => Result | PromiseLike<Result>>>,
 ) => void;
 
 /**
