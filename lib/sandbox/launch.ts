@@ -8,7 +8,7 @@ import type { SandboxOptions } from './run';
 const ENTRY = path.join(__dirname, '../../dist/guest/main.js');
 
 /** What the guest imports. */
-const GUEST_PACKAGES = ['fengari', 'sprintf-js', 'luaparse'];
+const GUEST_PACKAGES = ['fengari', 'luaparse'];
 
 /** Node's arguments for a sandbox: its walls, the shape of its heap, and its entry. */
 export function sandboxArguments({ limits, setup }: SandboxOptions): string[] {

@@ -8,9 +8,7 @@ const os = require('node:os');
 const path = require('node:path');
 
 const root = path.join(__dirname, '../..');
-const PACKAGES = ['fengari', 'luaparse', 'sprintf-js'].filter(
-  (name) => name in require('../../package.json').dependencies,
-);
+const PACKAGES = ['fengari', 'luaparse'];
 
 function copyYith(to) {
   for (const name of ['dist', 'package.json'])
