@@ -57,7 +57,7 @@ const layers = Object.entries(mayImport).map(([folder, allowed]) => {
 });
 
 module.exports = defineConfig(
-  { ignores: ['dist', 'site', 'coverage', '**/node_modules'] },
+  { ignores: ['dist', 'site', 'coverage', '.scratch', '**/node_modules'] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

@@ -1,0 +1,12 @@
+// Writes each sample's luadoc into its folder. `npm run docs` runs this.
+import { join } from 'node:path';
+import { main } from './external';
+import { SAMPLES } from './manual';
+import { ROOT, run } from './processes';
+
+main(async () => {
+  for (const sample of SAMPLES) {
+    const { status, stderr } = await run(`samples/${sample}/server.ts`, ['luadoc', '--out', join(ROOT, 'samples', sample, 'luadoc')]);
+    if (status !== 0) throw new Error(`${sample}: ${stderr}`);
+  }
+});
