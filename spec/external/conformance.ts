@@ -26,7 +26,11 @@ main(async () => {
   try {
     for (const scenario of SCENARIOS) {
       const program = join(ROOT, 'node_modules', '.bin', 'conformance');
-      const { stdout } = await promisify(execFile)(program, ['server', '--url', url, '--scenario', scenario], { cwd });
+      const { stdout } = await promisify(execFile)(
+        program,
+        ['server', '--url', url, '--scenario', scenario],
+        { cwd },
+      );
       const [verdict] = /Passed: ([1-9]\d*)\/\1, 0 failed.*/.exec(stdout) ?? assert.fail(stdout);
       console.log(`ok: ${scenario} (${verdict})`);
     }

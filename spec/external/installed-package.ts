@@ -23,7 +23,10 @@ async function serves(project: string, label: string, ...launch: [string, ...str
   assert.equal((await client.listTools()).tools.length, 5);
   const reply = await callText(client, 'evaluate', { code: 'return do_something({ str = "hi" })' });
   assert.deepEqual(reply, { isError: false, text: 'hi\n{"str":"You said: hi"}' });
-  assert.match((await callText(client, 'evaluate', { code: 'do_somethin()' })).text, /Did you mean do_something/);
+  assert.match(
+    (await callText(client, 'evaluate', { code: 'do_somethin()' })).text,
+    /Did you mean do_something/,
+  );
   await client.close();
   console.log(`ok: ${label}`);
 }

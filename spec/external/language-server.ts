@@ -25,14 +25,21 @@ function check(folder: string) {
   // An example of a deprecated function has to call it.
   const settings = { 'runtime.version': 'Lua 5.3', 'diagnostics.disable': ['deprecated'] };
   writeFileSync(join(folder, '.luarc.json'), JSON.stringify(settings));
-  const args = [`--check=${folder}`, '--checklevel=Warning', `--logpath=${scratch}/log`, `--metapath=${scratch}/meta`];
+  const args = [
+    `--check=${folder}`,
+    '--checklevel=Warning',
+    `--logpath=${scratch}/log`,
+    `--metapath=${scratch}/meta`,
+  ];
   const { status, stdout, error } = spawnSync(program, args, { encoding: 'utf8' });
   if (error) throw error;
   return { status, stdout };
 }
 
 function accept(name: string, folder: string) {
-  const examples = codeBlocks(readFileSync(join(folder, 'reference.md'), 'utf8')).filter((block) => block.language === 'lua');
+  const examples = codeBlocks(readFileSync(join(folder, 'reference.md'), 'utf8')).filter(
+    (block) => block.language === 'lua',
+  );
   examples.forEach(({ code }, n) => writeFileSync(join(folder, `example-${n}.lua`), code));
   const { status, stdout } = check(folder);
   assert.equal(status, 0, `${name}: ${stdout}`);
@@ -43,7 +50,9 @@ main(async () => {
   for (const sample of SAMPLES) {
     const source = join(ROOT, 'samples', sample);
     cpSync(join(source, 'luadoc'), join(scratch, sample), { recursive: true });
-    for (const script of readdirSync(source).filter((name) => name.endsWith('.lua') && name !== 'prelude.lua')) {
+    for (const script of readdirSync(source).filter(
+      (name) => name.endsWith('.lua') && name !== 'prelude.lua',
+    )) {
       cpSync(join(source, script), join(scratch, sample, script));
     }
     accept(sample, join(scratch, sample));
@@ -56,7 +65,11 @@ main(async () => {
   const { status, stdout } = check(library);
   assert.equal(status, 1);
   WRONG_CALLS.forEach(([code, finding], n) => {
-    assert.match(stdout, new RegExp(`wrong-${n}\\.lua((?!\\.lua)[^])*${finding}`), `${code} was not rejected as ${finding}:\n${stdout}`);
+    assert.match(
+      stdout,
+      new RegExp(`wrong-${n}\\.lua((?!\\.lua)[^])*${finding}`),
+      `${code} was not rejected as ${finding}:\n${stdout}`,
+    );
   });
   console.log(`ok: ${WRONG_CALLS.length} wrong calls are rejected`);
   rmSync(scratch, { recursive: true });

@@ -17,7 +17,8 @@ function compile() {
   writeFileSync(join(folder, 'tsconfig.json'), example('README.md', 'emitDecoratorMetadata'));
   const blocks = PAGES.flatMap((page) => blocksOf(page).map((block) => ({ page, ...block })));
   const examples = blocks.filter((block) => block.language === 'ts');
-  for (const { page, line, code } of examples) writeFileSync(join(folder, `${fileOf(page, line)}.ts`), `${code}export {};\n`);
+  for (const { page, line, code } of examples)
+    writeFileSync(join(folder, `${fileOf(page, line)}.ts`), `${code}export {};\n`);
   execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', folder], { stdio: 'inherit' });
   return examples.length;
 }
@@ -39,7 +40,9 @@ function optionsFrom(name: string): Partial<yith.LuaServerOptions> {
       override async run() {}
     },
   };
-  const load = Object.assign((id: string) => (id === 'yith' ? watched : require(id)), { resolve: require.resolve });
+  const load = Object.assign((id: string) => (id === 'yith' ? watched : require(id)), {
+    resolve: require.resolve,
+  });
   compileFunction(readFileSync(join(folder, 'dist', `${name}.js`), 'utf8'), ['require', 'exports'])(load, {});
   return options ?? { services: [...classes].map((Service) => new Service()) };
 }
@@ -51,7 +54,13 @@ async function runLua(page: string) {
     if (language === 'ts' && /extends LuaService|new LuaServer/.test(code)) defining = fileOf(page, line);
     if (language !== 'lua') continue;
     const options = defining ? optionsFrom(defining) : {};
-    const server = new yith.LuaServer({ name: 'manual', version: '1', services: [], approve: () => true, ...options });
+    const server = new yith.LuaServer({
+      name: 'manual',
+      version: '1',
+      services: [],
+      approve: () => true,
+      ...options,
+    });
     const { ok, text } = await server.evaluate(code);
     await server.close();
     assert.ok(ok, `${page}:${line}: ${text}`);
@@ -61,8 +70,13 @@ async function runLua(page: string) {
 }
 
 function checkLinks(page: string) {
-  for (const [, target] of readFileSync(join(ROOT, page), 'utf8').matchAll(/\]\((?!\w+:|#)([^)#\s]+)[^)\s]*\)/g)) {
-    assert.ok(existsSync(join(ROOT, dirname(page), target!)), `${page} links to ${target}, which does not exist`);
+  for (const [, target] of readFileSync(join(ROOT, page), 'utf8').matchAll(
+    /\]\((?!\w+:|#)([^)#\s]+)[^)\s]*\)/g,
+  )) {
+    assert.ok(
+      existsSync(join(ROOT, dirname(page), target!)),
+      `${page} links to ${target}, which does not exist`,
+    );
   }
 }
 

@@ -17,40 +17,65 @@ function startNginx(folder: string, proxy: string, replicas: string[]) {
     .replace('127.0.0.1:3001', replicas[0]!)
     .replace('127.0.0.1:3002', replicas[1]!)
     .replace('127.0.0.1:8080', proxy);
-  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path ${folder}/${kind};`);
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+    (kind) => `${kind}_temp_path ${folder}/${kind};`,
+  );
   const settings = `daemon off; pid ${folder}/pid; events {} http { access_log off; ${temporary.join(' ')} ${site} }`;
   writeFileSync(join(folder, 'nginx.conf'), settings);
-  return spawn(process.argv[2] ?? 'nginx', ['-e', join(folder, 'errors'), '-c', join(folder, 'nginx.conf')], { stdio: 'inherit' });
+  return spawn(process.argv[2] ?? 'nginx', ['-e', join(folder, 'errors'), '-c', join(folder, 'nginx.conf')], {
+    stdio: 'inherit',
+  });
 }
 
 main(async () => {
   const folder = mkdtempSync(join(tmpdir(), 'yith-replicas-'));
   chmodSync(folder, 0o755);
   const LEDGER = join(folder, 'ledger');
-  const replica = (REPLICA: string) => startHttp('spec/fixtures/ledger.ts', ['--stateless'], { LEDGER, REPLICA });
+  const replica = (REPLICA: string) =>
+    startHttp('spec/fixtures/ledger.ts', ['--stateless'], { LEDGER, REPLICA });
   const [stopped, survivor] = [await replica('stopped'), await replica('survivor')];
   const { url, close } = await listen(() => {});
   close();
-  const nginx = startNginx(folder, new URL(url).host, [stopped, survivor].map((each) => new URL(each.url).host));
+  const nginx = startNginx(
+    folder,
+    new URL(url).host,
+    [stopped, survivor].map((each) => new URL(each.url).host),
+  );
   try {
-    await until(() => fetch(new URL('/health', url)).then((reply) => reply.ok, () => false));
+    await until(() =>
+      fetch(new URL('/health', url)).then(
+        (reply) => reply.ok,
+        () => false,
+      ),
+    );
     let next = 0;
     const work = async () => {
       const client = await connectHttp(url);
       while (next < EVALUATIONS) {
         const id = next++;
         if (id === EVALUATIONS / 2) stopped.child.kill('SIGTERM');
-        assert.deepEqual(await callText(client, 'evaluate', { code: `return save(${id})` }), { isError: false, text: `${id}` });
+        assert.deepEqual(await callText(client, 'evaluate', { code: `return save(${id})` }), {
+          isError: false,
+          text: `${id}`,
+        });
       }
     };
     await Promise.all(Array.from({ length: CLIENTS }, work));
 
-    const writes = readFileSync(LEDGER, 'utf8').trim().split('\n').map((line) => line.split(' '));
-    assert.deepEqual(writes.map(([id]) => Number(id)).sort((a, b) => a - b), [...Array(EVALUATIONS).keys()]);
+    const writes = readFileSync(LEDGER, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => line.split(' '));
+    assert.deepEqual(
+      writes.map(([id]) => Number(id)).sort((a, b) => a - b),
+      [...Array(EVALUATIONS).keys()],
+    );
     assert.equal((await stopped.ended).status, 0);
     const byStopped = writes.filter(([, name]) => name === 'stopped').length;
     assert.ok(byStopped > 0 && byStopped < EVALUATIONS / 2, `the stopped replica ran ${byStopped}`);
-    console.log(`ok: ${EVALUATIONS} evaluations, each answered and run once; ${byStopped} on the replica that was stopped`);
+    console.log(
+      `ok: ${EVALUATIONS} evaluations, each answered and run once; ${byStopped} on the replica that was stopped`,
+    );
   } finally {
     for (const child of [nginx, stopped.child, survivor.child]) child.kill();
     rmSync(folder, { recursive: true, force: true });

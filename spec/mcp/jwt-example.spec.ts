@@ -14,14 +14,27 @@ it("verifies tokens with the manual's example", async () => {
   const env = { JWKS_URL: issuer.url, ISSUER: 'https://login.example', AUDIENCE: 'https://mcp.example' };
   const { url, child } = await startHttp(relative(ROOT, join(folder, 'server.ts')), [], env);
   const token = (claims: object, key = keys.privateKey) =>
-    new SignJWT({ sub: 'user-1', iss: env.ISSUER, aud: env.AUDIENCE, exp: Date.now() / 1000 + 600, ...claims })
+    new SignJWT({
+      sub: 'user-1',
+      iss: env.ISSUER,
+      aud: env.AUDIENCE,
+      exp: Date.now() / 1000 + 600,
+      ...claims,
+    })
       .setProtectedHeader({ alg: 'ES256' })
       .sign(key);
-  const evaluate = async (claims: object) => (await callText(await connectHttp(url, await token(claims)), 'evaluate', { code: 'my_salary()' })).text;
+  const evaluate = async (claims: object) =>
+    (await callText(await connectHttp(url, await token(claims)), 'evaluate', { code: 'my_salary()' })).text;
   try {
     expect(await evaluate({ scope: 'openid payroll:read' })).toContain('user-1');
     expect(await evaluate({ scope: 'openid' })).toContain('there is no function my_salary');
-    for (const bad of [token({ exp: 1 }), token({ exp: undefined }), token({ aud: 'other' }), token({ iss: 'other' }), token({}, otherKeys.privateKey)]) {
+    for (const bad of [
+      token({ exp: 1 }),
+      token({ exp: undefined }),
+      token({ aud: 'other' }),
+      token({ iss: 'other' }),
+      token({}, otherKeys.privateKey),
+    ]) {
       expect((await post(url, INITIALIZE, { Authorization: `Bearer ${await bad}` })).status).toBe(401);
     }
   } finally {

@@ -16,5 +16,8 @@ it.each(SAMPLES)('the committed luadoc of %s is current (npm run docs renews it)
 });
 
 it.each(['basics', 'flights'])('the examples of %s pass its own check', async (sample) => {
-  expect(await run(`samples/${sample}/server.ts`, ['check'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/Examples run: [1-9]/) });
+  expect(await run(`samples/${sample}/server.ts`, ['check'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Examples run: [1-9]/),
+  });
 });

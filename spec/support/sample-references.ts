@@ -6,7 +6,11 @@ import { ROOT, run } from './processes';
 
 main(async () => {
   for (const sample of SAMPLES) {
-    const { status, stderr } = await run(`samples/${sample}/server.ts`, ['luadoc', '--out', join(ROOT, 'samples', sample, 'luadoc')]);
+    const { status, stderr } = await run(`samples/${sample}/server.ts`, [
+      'luadoc',
+      '--out',
+      join(ROOT, 'samples', sample, 'luadoc'),
+    ]);
     if (status !== 0) throw new Error(`${sample}: ${stderr}`);
   }
 });

@@ -1,0 +1,188 @@
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { callText } from '../support/processes';
+import { against, ms, type Row } from './report';
+import { launch, plainServer, writeRows, yithServer } from './servers';
+import { medians, timed } from './timing';
+import { fibonacci, grouping, makeRows, strings, type Workload } from './workloads';
+
+const CALLS = 1000;
+
+const calling = (client: Client, name: string, args: Record<string, unknown>, answer: number) => () =>
+  timed(async () => assert.equal((await callText(client, name, args)).text, String(answer)));
+const evaluating = (client: Client, code: string, answer: number) =>
+  calling(client, 'evaluate', { code }, answer);
+
+export async function roundTrips(folder: string): Promise<Row[]> {
+  const clients = await Promise.all(
+    [plainServer(folder, 10), yithServer(folder, 10), yithServer(folder, 10_000)].map(launch),
+  );
+  const [plainClient, small, large] = clients as [Client, Client, Client];
+  const loop = evaluating(
+    small,
+    `local n = 0 for i = 1, ${CALLS} do n = add({ a = n, b = 1 }) end return n`,
+    CALLS,
+  );
+  const plainCall = calling(plainClient, 'add', { a: 1, b: 2 }, 3);
+  const [plain = 0, ten = 0, many = 0] = await medians(
+    [plainCall, evaluating(small, 'return 1', 1), evaluating(large, 'return 1', 1)],
+    40,
+    100,
+  );
+  const hundredPlain = async () => (await medians([plainCall], 100))[0]!;
+  const [plainBeside = 0, looped = 0] = await medians([hundredPlain, loop], 30);
+  await Promise.all(clients.map((client) => client.close()));
+  const call = looped / CALLS;
+  return [
+    {
+      workload: '`evaluate("return 1")` over stdio',
+      yith: ms(ten),
+      others: against('plain tool call', plain, ten),
+      target: 'at most 3×',
+      met: ten <= 3 * plain,
+    },
+    {
+      workload: 'The same with 10,000 functions',
+      yith: ms(many),
+      others: against('with 10', ten, many),
+      target: 'at most 1.2×',
+      met: many <= 1.2 * ten,
+    },
+    {
+      workload: 'One validated API call from a script',
+      yith: ms(call),
+      others: against('plain tool call', plainBeside, call),
+      target: 'at most 0.5×',
+      met: call <= 0.5 * plainBeside,
+    },
+  ];
+}
+
+export async function launching(folder: string): Promise<Row[]> {
+  const files = [plainServer(folder, 1000), yithServer(folder, 1000)];
+  const launches = (first?: (client: Client, index: number) => Promise<unknown>) =>
+    files.map((file, index) => async () => {
+      let client!: Client;
+      const time = await timed(async () => {
+        client = await launch(file);
+        await first?.(client, index);
+      });
+      await client.close();
+      return time;
+    });
+  const firstCall = (client: Client, index: number) =>
+    (index === 0
+      ? calling(client, 'add', { a: 1, b: 2 }, 3)
+      : evaluating(client, 'add({ a = 1, b = 2 })', 3))();
+  const [plain = 0, yith = 0, plainCalled = 0, yithCalled = 0] = await medians(
+    [...launches(), ...launches(firstCall)],
+    9,
+  );
+  return [
+    {
+      workload: 'Launch to first reply, compiled, 1,000 functions',
+      yith: ms(yith),
+      others: against('plain SDK server', plain, yith),
+      target: 'at most 1.5×',
+      met: yith <= 1.5 * plain,
+    },
+    {
+      workload: "The same, to a first call's result",
+      yith: ms(yithCalled),
+      others: against('plain SDK server', plainCalled, yithCalled),
+    },
+  ];
+}
+
+/** Resident memory of a server's largest sandbox, now and at its peak. Linux only. */
+function sandboxMemory(server: number) {
+  const sandboxes = readFileSync(`/proc/${server}/task/${server}/children`, 'utf8').trim().split(' ');
+  const most = (file: string, field: string) =>
+    Math.max(
+      ...sandboxes.map(
+        (pid) =>
+          Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/${file}`, 'utf8'))![1]) /
+          1024,
+      ),
+    ).toFixed(0);
+  return { resident: most('status', 'VmRSS'), own: most('status', 'RssAnon'), peak: most('status', 'VmHWM') };
+}
+
+export async function memory(folder: string): Promise<Row[]> {
+  if (process.platform !== 'linux') return [];
+  writeRows(folder, [100_000]);
+  const client = await launch(yithServer(folder, 10, true));
+  await evaluating(client, 'return 1', 1)();
+  const idle = sandboxMemory(client.pid);
+  const { lua, answer } = grouping(100_000);
+  await evaluating(client, lua, answer)();
+  const { peak } = sandboxMemory(client.pid);
+  await client.close();
+  return [
+    {
+      workload: 'Memory of one sandbox',
+      yith: `idle ${idle.resident} MB resident, ${idle.own} MB of it private; peak with 100,000 rows ${peak} MB`,
+    },
+  ];
+}
+
+export async function engineWork(folder: string): Promise<Row[]> {
+  const { engines } = await import('./peers/engines.mjs');
+  writeRows(folder, [10_000, 100_000]);
+  const client = await launch(yithServer(folder, 10, true));
+
+  async function race(workload: Workload, rounds: number) {
+    const rows = makeRows(workload.rows ?? 0);
+    const ways = Object.entries(engines).flatMap(([name, runs]) => runs.map((run) => ({ name, run })));
+    const samplers = ways.map(
+      ({ run }) =>
+        () =>
+          timed(async () => assert.equal(await run(workload, rows), workload.answer)),
+    );
+    const [yith = 0, ...times] = await medians(
+      [evaluating(client, workload.lua, workload.answer), ...samplers],
+      rounds,
+    );
+    const best = (name: string) => Math.min(...times.filter((_, index) => ways[index]!.name === name));
+    return {
+      time: yith,
+      best,
+      yith: ms(yith),
+      others: Object.keys(engines)
+        .map((name) => against(name, best(name), yith))
+        .join(', '),
+    };
+  }
+
+  const [some, many, fib, text] = [
+    await race(grouping(10_000), 15),
+    await race(grouping(100_000), 5),
+    await race(fibonacci, 15),
+    await race(strings, 15),
+  ];
+  await client.close();
+  const halfOfStock = (result: typeof some) => result.time <= 0.5 * result.best('fengari');
+  return [
+    {
+      workload: 'Fetch and group 10,000 five-field rows',
+      ...some,
+      target: 'at most 0.5× fengari and 2× QuickJS; ahead of wasmoon',
+      met: halfOfStock(some) && some.time <= 2 * some.best('QuickJS') && some.time < some.best('wasmoon'),
+    },
+    {
+      workload: 'The same with 100,000 rows',
+      ...many,
+      others: `${against('10,000 rows', some.time, many.time)}, ${many.others}`,
+      target: 'at most 12× the time of 10,000, within the default memory limit',
+      met: many.time <= 12 * some.time,
+    },
+    { workload: 'Recursive `fib(24)`', ...fib, target: 'at most 0.5× fengari', met: halfOfStock(fib) },
+    {
+      workload: 'Format, join and split 20,000 strings',
+      ...text,
+      target: 'at most 0.5× fengari',
+      met: halfOfStock(text),
+    },
+  ];
+}
