@@ -1,0 +1,88 @@
+import { IsIn, IsInt, IsISO8601, IsOptional, IsString, Matches, Max, MaxLength, Min } from 'class-validator';
+import { Doc, Field, LuaError } from 'yith';
+import { categoryClause } from './categories';
+import { findPaperId, idText } from './paper-id';
+import { dateClause, joined, queryClause } from './query-clause';
+
+/** arXiv pages no further into one search. */
+export const MOST_RESULTS = 30_000;
+
+const SORT_KEYS = { relevance: 'relevance', submitted: 'submittedDate', updated: 'lastUpdatedDate' };
+const IsDay = Matches(/^\d{4}(-\d{2}){0,2}$/, { message: 'must look like 2024-01-31, 2024-01 or 2024' });
+
+export class Search {
+  @Doc(
+    'Words, all of which must match, or an arXiv id. Also takes "a phrase", AND, OR, ANDNOT, brackets, ' +
+      'and the prefixes ti: (title), au: (author), abs:, co: (comment), jr: (journal) and cat:.',
+  )
+  @IsString()
+  @MaxLength(1000)
+  query: string = '';
+
+  @Doc('Most papers to return.') @IsInt() @Min(1) @Max(200) max_results: number = 10;
+
+  @Doc('First day of submission (UTC), as in 2024-01-31.')
+  @IsOptional()
+  @IsISO8601({ strict: true })
+  @IsDay
+  date_from?: string;
+
+  @Doc('Last day of submission, included.')
+  @IsOptional()
+  @IsISO8601({ strict: true })
+  @IsDay
+  date_to?: string;
+
+  @Doc('A paper must be in one of these, such as cs.LG, or math for a whole archive.')
+  @Field(() => [String], { optional: true })
+  categories?: string[];
+
+  @Doc('The dates sort newest first.')
+  @IsIn(Object.keys(SORT_KEYS))
+  sort_by: keyof typeof SORT_KEYS = 'relevance';
+
+  @Doc('Papers to skip: the next_offset of the page before.')
+  @IsInt()
+  @Min(0)
+  @Max(MOST_RESULTS - 1)
+  offset: number = 0;
+}
+
+export function searchParameters(search: Search): URLSearchParams {
+  const id = findPaperId(search.query);
+  const words = id ? undefined : queryClause(search.query);
+  const categories = joined([...new Set(search.categories?.map(categoryClause))], 'OR');
+  const clauses = [words, categories, dates(search)].filter((clause) => clause !== undefined);
+  const hasNoWords = !id && !words;
+  if (hasNoWords && (clauses.length === 0 || /[^\s*]/.test(search.query))) {
+    throw new LuaError('the query has no words. Give some, or leave it out and give categories or dates.');
+  }
+  return new URLSearchParams({
+    ...(clauses.length > 0 && { search_query: clauses.join(' AND ') }),
+    ...(id && { id_list: idText(id) }),
+    start: String(search.offset),
+    max_results: String(Math.min(search.max_results, MOST_RESULTS - search.offset)),
+    sortBy: SORT_KEYS[search.sort_by],
+    sortOrder: 'descending',
+  });
+}
+
+function dates({ date_from: from, date_to: to }: Search): string | undefined {
+  if (!from && !to) return undefined;
+  // A range needs both ends. These are the years that arXiv's ids can express.
+  const first = firstDay(from ?? '1991');
+  const last = lastDay(to ?? '2099');
+  if (from && to && first > last) throw new LuaError(`date_from (${from}) is after date_to (${to}).`);
+  return dateClause(first, last);
+}
+
+function firstDay(date: string): string {
+  const [year, month = '01', day = '01'] = date.split('-');
+  return `${year}${month}${day}`;
+}
+
+function lastDay(date: string): string {
+  const [year, month = '12', day] = date.split('-');
+  const daysInMonth = new Date(Date.UTC(Number(year), Number(month), 0)).getUTCDate();
+  return `${year}${month}${day ?? daysInMonth}`;
+}

@@ -1,0 +1,36 @@
+// Answers a question through any OpenAI-compatible endpoint, with plain function calling and no MCP.
+import OpenAI from 'openai';
+import { answer } from './conversation';
+import { weatherServer } from './weather-server';
+
+const MAX_TURNS = 10;
+const USAGE = `Usage: ask.ts QUESTION
+
+  OPENAI_MODEL     the model's name (required)
+  OPENAI_BASE_URL  the endpoint, such as http://localhost:11434/v1 (default: OpenAI)
+  OPENAI_API_KEY   the key (required for OpenAI)`;
+
+async function main(): Promise<number> {
+  const question = process.argv.slice(2).join(' ').trim();
+  const { OPENAI_MODEL: model, OPENAI_BASE_URL: baseURL, OPENAI_API_KEY: apiKey } = process.env;
+  if (!question || !model || !(baseURL || apiKey)) {
+    console.error(USAGE);
+    return 2;
+  }
+
+  // The SDK insists on a key, which a local endpoint ignores.
+  const client = new OpenAI({ baseURL, apiKey: apiKey || 'none' });
+  const server = weatherServer();
+  try {
+    console.log(await answer(question, { server, client, model, maxTurns: MAX_TURNS, log: console.error }));
+    return 0;
+  } catch (error) {
+    const place = error instanceof OpenAI.APIError ? `${client.baseURL}: ` : '';
+    console.error(`${place}${(error as Error).message}`);
+    return 1;
+  } finally {
+    await server.close();
+  }
+}
+
+void main().then((status) => (process.exitCode = status));

@@ -1,0 +1,3 @@
+import { weatherServer } from './weather-server';
+
+void weatherServer().run();
