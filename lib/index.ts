@@ -44,5 +44,12 @@ export type {
   ImageContent,
 } from './evaluation/result';
 export { LuaServer } from './lua-server';
+export { McpService } from './mcp/upstream/mcp-service';
+export type {
+  McpCommandOptions,
+  McpMountOptions,
+  McpServiceOptions,
+  McpUrlOptions,
+} from './mcp/upstream/options';
 export type { TextContent, ToolResult } from './tools/call-tool';
 export type { ToolFormats, ToolSchema } from './tools/tool-definitions';

@@ -64,7 +64,7 @@ export class LuaServer {
 
   /** The five tools, for a model with plain function calling. {@link callTool} answers its calls. */
   toolDefinitions<Format extends keyof ToolFormats>(format: Format): ToolFormats[Format][] {
-    return toolDefinitions(format, this.#runtime.catalogFor(this.#runtime.author).effects);
+    return toolDefinitions(format, this.#runtime.effects);
   }
 
   /**

@@ -12,6 +12,8 @@ export interface ExampleReport {
  * every example, and runs those that call only `read` functions, holding results to their constraints.
  */
 export async function checkExamples(runtime: Runtime): Promise<ExampleReport> {
+  // Mounted functions, and so their scopes, are known only after the start.
+  await runtime.start();
   const auth = runtime.author;
   const bare = await runtime.evaluate('', { auth });
   if (!bare.ok) return { failures: [bare.text], ran: 0, compiled: 0 };

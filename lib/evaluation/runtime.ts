@@ -9,7 +9,9 @@ import { checkSandboxOptions } from '../sandbox/check-options';
 import { type Limits, resolveLimits } from '../sandbox/limits';
 import { SandboxPool } from '../sandbox/sandbox-pool';
 import type { Auth } from '../service/call-context';
+import { type Effect, EFFECTS } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
+import { isMounted } from '../service/schema-source';
 import { checkOptions } from './check-options';
 import { Evaluation, type RunOptions } from './evaluation';
 import { safeLogger } from './logger';
@@ -27,7 +29,11 @@ export class Runtime {
   /** The command line can turn this on before the first use. */
   readOnly: boolean;
   private readonly pool: SandboxPool;
-  private readonly catalogs: VisibleCatalogs;
+  private catalogs: VisibleCatalogs;
+  /** Set while the catalog lacks functions that are known only once their services have started. */
+  private isIncomplete: boolean;
+  /** The service that is waiting for another server, which closing must not wait for. */
+  private mounting: LuaService | undefined;
   private readonly started: LuaService[] = [];
   private readonly running = new Map<Evaluation, Promise<unknown>>();
   private starting: Promise<void> | undefined;
@@ -45,6 +51,7 @@ export class Runtime {
     this.about = { ...options, builtins, limits, timeZone };
     this.readOnly = options.readOnly ?? false;
     this.catalogs = this.reflect([...problems, ...limitProblems, ...checkSandboxOptions(sandbox)]);
+    this.isIncomplete = options.services.some(isMounted);
     this.pool = new SandboxPool(sandbox);
   }
 
@@ -65,6 +72,11 @@ export class Runtime {
 
   catalogFor(auth: Auth | undefined): VisibleCatalog {
     return this.catalogs.for(auth, this.readOnly);
+  }
+
+  /** What the functions can do. Those that are not known yet could do anything. */
+  get effects(): ReadonlySet<Effect> {
+    return this.isIncomplete && !this.readOnly ? new Set(EFFECTS) : this.catalogFor(this.author).effects;
   }
 
   /** A caller who holds every scope: the author, documenting or checking the server. */
@@ -139,9 +151,16 @@ export class Runtime {
 
   private async startServices(): Promise<void> {
     for (const service of this.options.services) {
+      this.mounting = isMounted(service) ? service : undefined;
+      if (this.mounting && this.closing) throw new Error(`The server ${this.options.name} has been closed.`);
       await service.onStart();
       this.started.push(service);
     }
+    this.mounting = undefined;
+    if (!this.isIncomplete) return;
+    this.catalogs = this.reflect([]);
+    this.index = undefined;
+    this.isIncomplete = false;
   }
 
   private async stopServices(): Promise<void> {
@@ -156,7 +175,7 @@ export class Runtime {
 
   private async shutDown(): Promise<void> {
     for (const evaluation of this.running.keys()) evaluation.cancel('the server is shutting down');
-    await Promise.allSettled([this.starting, this.idle()]);
+    await Promise.allSettled([this.mounting?.onStop(), this.starting, this.idle()]);
     await this.pool.close();
     await this.stopServices();
   }

@@ -1,0 +1,125 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
+import { McpService } from 'yith';
+import { isAlive } from '../../sandbox/processes';
+import { ROOT, until } from '../../support/processes';
+import { useServers } from '../../support/servers';
+import { tool, useScripted } from './scripted';
+
+const scripted = useScripted();
+const serve = useServers();
+const failureOf = (options: object) =>
+  serve({ services: [new McpService({ namespace: 'up', command: process.execPath, ...options })] })
+    .evaluate('')
+    .catch((error) => error.message);
+
+// A server that is started again writes its banner to stderr.
+beforeEach(() => void jest.spyOn(process.stderr, 'write').mockReturnValue(true));
+afterEach(() => void jest.restoreAllMocks());
+
+it('names a program or a folder that does not exist', async () => {
+  expect(await failureOf({ command: 'no-such-program --flag' })).toContain(
+    'McpService "up" could not start no-such-program --flag: there is no such program (command is the program alone',
+  );
+  expect(await failureOf({ cwd: '/no/such/folder' })).toContain('its cwd, /no/such/folder, does not exist');
+});
+
+it('gives the status and last words of a server that fails to start, without its secrets', async () => {
+  const code =
+    'console.error("line\\n".repeat(999), "bad", process.env.KEY, ...process.argv.slice(1)); process.exit(7)';
+  const args = [
+    '-e',
+    code,
+    '--',
+    '--api-key',
+    'sesame-1',
+    '--token=sesame-2',
+    'postgres://me:sesame-3@127.0.0.1/db',
+  ];
+  const message = await failureOf({ args, env: { KEY: 'sesame-4', UNSET: undefined } });
+  expect(message).toMatch(/it exited with status 7\.\s+It wrote:\s+(line\s+){19}bad \*\*\* --api-key \*\*\*/);
+  expect(message).not.toContain('sesame');
+});
+
+it('gives up on a server that never answers, and ends it', async () => {
+  const server = scripted({ mute: true }, { startTimeoutMs: 300 });
+  await expect(server.evaluate('')).rejects.toThrow('it did not answer within 300 ms (startTimeoutMs)');
+  expect(server.seen('pid').filter(isAlive)).toEqual([]);
+});
+
+it('can be closed while a server is starting', async () => {
+  const server = scripted({ mute: true }, { startTimeoutMs: 3_600_000 });
+  const starting = server.evaluate('').catch((error) => error);
+  const [pid] = await until(() => server.seen('pid').length > 0 && server.seen('pid'));
+  await server.close();
+  expect(await starting).toHaveProperty('message');
+  expect(isAlive(pid)).toBe(false);
+});
+
+it('stops the servers that had started when the start fails', async () => {
+  const other = new McpService({ namespace: 'other', command: 'no-such-program' });
+  for (const server of [scripted({}, {}, { services: [other] }), scripted({}, { tools: ['absent'] })]) {
+    await expect(server.evaluate('')).rejects.toThrow('McpService');
+    expect(server.seen('pid').map(isAlive)).toEqual([false]);
+  }
+});
+
+it('fails the calls in flight when a server dies, repeats none, and reconnects once', async () => {
+  const server = scripted();
+  const died = await server.evaluate(`return parallel({
+    function() return select(2, pcall(up.act, { hang = true })) end,
+    function() return select(2, pcall(up.act, { die = true })) end })`);
+  expect(died.calls.map(({ outcome }) => outcome)).toEqual(['unknown', 'unknown']);
+  expect(died.text).toContain('may or may not have taken effect: it exited with status 3');
+
+  const again = await server.evaluate(
+    'return parallel_map({ 1, 2, 3 }, function(n) return up.act({ n = n }).args.n end)',
+  );
+  expect(again.value).toEqual([1, 2, 3]);
+  expect(server.seen('call')).toHaveLength(5);
+  expect(server.seen('pid')).toHaveLength(2);
+});
+
+it('says that a call was not sent while the server cannot start again, and keeps trying', async () => {
+  const server = scripted();
+  await server.evaluate('up.act({ die = true })');
+  writeFileSync(`${server.journal}.broken`, '');
+  const { text, calls } = await server.evaluate('up.act()');
+  expect(text).toContain('the call was not sent: it exited with status 4');
+  expect(calls[0]!.outcome).toBe('failed');
+  rmSync(`${server.journal}.broken`);
+  expect((await server.evaluate('up.act()')).ok).toBe(true);
+});
+
+it('leaves no process behind, even of a server that ignores signals and has children', async () => {
+  const server = scripted({ stubborn: true });
+  await server.evaluate('up.act({ die = true })');
+  await server.evaluate('up.act()');
+  await server.close();
+  expect(server.seen('pid')).toHaveLength(4);
+  await until(() => !server.seen('pid').some(isAlive));
+});
+
+it("keeps this process's environment from the server", async () => {
+  process.env.YITH_PRIVATE = 'x';
+  const { value } = await scripted().evaluate('return up.act().env');
+  delete process.env.YITH_PRIVATE;
+  expect(value).toEqual(expect.arrayContaining(['PATH', 'SCRIPT']));
+  expect(value).not.toContain('YITH_PRIVATE');
+});
+
+it('lets a program end that never closes its server', () => {
+  const env = { SCRIPT: JSON.stringify({ journal: scripted().journal, tools: [tool('act')] }) };
+  const options = {
+    namespace: 'up',
+    command: process.execPath,
+    args: [require.resolve('./fixtures/scripted.js')],
+    env,
+  };
+  const code = `const { LuaServer, McpService } = require('yith');
+    new LuaServer({ name: 'x', version: '1', services: [new McpService(${JSON.stringify(options)})] })
+      .evaluate('return up.act().name').then(({ value }) => console.log(value));`;
+  expect(execFileSync(process.execPath, ['-e', code], { cwd: ROOT, encoding: 'utf8', timeout: 50_000 })).toBe(
+    'act\n',
+  );
+});
