@@ -10,6 +10,7 @@ import type { Approvals, Question } from './approvals';
 import { argumentLines, brief } from './brief';
 import { shorten } from './cut-text';
 import { exceptionText, HandlerContext } from './handler-context';
+import { logThrown } from './logger';
 import type { Call, LuaServerOptions } from './options';
 import type { CallRecord, ErrorKind, EvaluationError } from './result';
 import type { Scope } from './scope';
@@ -85,8 +86,11 @@ export class ApiCall {
     const { limits, options } = this.host;
     if (request.exceeded)
       return this.fail('size-limit', valueLimitText(limits, request.exceeded, 'the argument list'));
-    const checked = await readArguments(this.fn, request.args);
-    if (!checked.ok) return this.fail('argument', `${problemList(checked.problems)}\n${usage(this.fn)}`);
+    const checked = await readArguments(this.fn, request.args, options);
+    if (!checked.ok) {
+      logThrown(this.host.scope.logger, this.name, checked.thrown);
+      return this.fail('argument', `${problemList(checked.problems)}\n${usage(this.fn)}`);
+    }
 
     const next = (): Promise<unknown> => this.runHandler(checked.value, request, context);
     const value = await (options.aroundCall
@@ -127,6 +131,7 @@ export class ApiCall {
     if (!written.ok || broken.length > 0) {
       const problems = problemList(written.ok ? broken : written.problems);
       this.host.scope.logger.error(`${this.name} returned a result that breaks its declaration: ${problems}`);
+      if (!written.ok) logThrown(this.host.scope.logger, this.name, written.thrown);
       const details = this.host.options.maskErrors ? '.' : `: ${problems}`;
       return this.fail(
         'internal',

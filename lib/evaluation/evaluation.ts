@@ -211,15 +211,18 @@ export class Evaluation implements CallHost {
         return limitErrors.busyError(this.limits);
       case 'stopped':
         return limitErrors.cancelledError('the server is shutting down', []);
-      case 'setup':
+      case 'setup': {
+        logger.error(`The prelude or a setup module failed: ${outcome.message}`);
+        const details = this.options.maskErrors ? '.' : `: ${outcome.message}`;
+        return {
+          kind: 'internal',
+          message: `nothing ran, because the server's prelude or setup failed${details}`,
+        };
+      }
       case 'crashed': {
-        const what =
-          outcome.kind === 'setup'
-            ? "The server's prelude or setup failed"
-            : 'The sandbox ended unexpectedly';
-        logger.error(`${what}: ${outcome.message}`);
-        const details = this.options.maskErrors ? '' : `: ${outcome.message}`;
-        return { kind: 'internal', message: `${what}, through no fault of the script${details}` };
+        logger.error(outcome.message);
+        const details = this.options.maskErrors ? '' : ` ${outcome.message}`;
+        return { kind: 'internal', message: `the script's sandbox ended unexpectedly.${details}` };
       }
     }
   }

@@ -1,3 +1,4 @@
+import { LuaError } from '../service/lua-error';
 import type { Logger } from './options';
 
 /** The author's logger, or stderr. A logger that throws must not take an evaluation with it. */
@@ -13,4 +14,12 @@ export function safeLogger(logger: Logger | undefined): Logger {
       console.error('%s', message, ...causes);
     },
   };
+}
+
+/** Logs what the author's validators, transforms and getters threw while a value of `owner` was marshaled. */
+export function logThrown(logger: Logger, owner: string, thrown: readonly unknown[] = []): void {
+  for (const error of thrown) {
+    if (!(error instanceof LuaError))
+      logger.error(`A validator, transform or getter of ${owner} threw`, error);
+  }
 }

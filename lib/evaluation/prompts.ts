@@ -4,6 +4,7 @@ import { readPromptArguments } from '../marshal/read-prompt-arguments';
 import { currentCall } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
 import { exceptionText, HandlerContext } from './handler-context';
+import { logThrown } from './logger';
 import type { EvaluateOptions } from './options';
 import type { Runtime } from './runtime';
 import { Scope } from './scope';
@@ -34,8 +35,11 @@ export async function renderPrompt(
   options.signal?.addEventListener('abort', cancel);
   const context = new HandlerContext(scope, name, () => undefined);
   try {
-    const checked = await currentCall.run(context, () => readPromptArguments(prompt, args));
-    if (!checked.ok) return { fault: 'caller', message: `${name}: ${checked.problems.join('; ')}` };
+    const checked = await currentCall.run(context, () => readPromptArguments(prompt, args, runtime.options));
+    if (!checked.ok) {
+      logThrown(runtime.logger, name, checked.thrown);
+      return { fault: 'caller', message: `${name}: ${checked.problems.join('; ')}` };
+    }
     const result = await currentCall.run(context, () => prompt.invoke(checked.value));
     if (context.complaint !== undefined) throw new LuaError(context.complaint.trim());
     return { description: prompt.description, messages: messagesOf(result) };

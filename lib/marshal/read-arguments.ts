@@ -6,8 +6,6 @@ import { readParameters } from './read-parameters';
 import { readSchemaArguments } from './schema/read-schema-arguments';
 import { type MarshalOptions, MASKED, Walk } from './walk';
 
-export { readPromptArguments } from './read-prompt-arguments';
-
 /** Checks a call and builds what `fn.invoke` takes. It gives a promise only if an async validator ran. */
 export function readArguments(
   fn: ApiFunction,

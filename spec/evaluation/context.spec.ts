@@ -1,6 +1,8 @@
+import { Transform } from 'class-transformer';
+import { IsString } from 'class-validator';
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CallContext, LuaError } from 'yith';
+import { type CallContext, Doc, LuaError, LuaFunction, LuaService, Param } from 'yith';
 import { Probe, untilAborted } from '../support/probe';
 import { until } from '../support/processes';
 import { useServers } from '../support/servers';
@@ -269,4 +271,23 @@ describe('images and progress', () => {
     expect((await server.evaluate('look()', { onProgress: (report) => reports.push(report) })).ok).toBe(true);
     expect(reports).toContainEqual({ done: 1, total: 4, message: 'look: 1/4' });
   });
+});
+
+it.each([
+  [false, 'index is offline'],
+  [true, 'internal error'],
+])('logs what a transform throws, and with maskErrors %p says: %s', async (maskErrors, said) => {
+  class Lookup {
+    @IsString()
+    @Transform(() => {
+      throw new Error('index is offline');
+    })
+    key!: string;
+  }
+  class Index extends LuaService {
+    @LuaFunction() @Doc('Look up.') lookUp(@Param('lookup') _lookup: Lookup): void {}
+  }
+  const server = serve({ services: [new Index()], maskErrors });
+  expect((await server.evaluate('look_up({ key = "a" })')).text).toContain(said);
+  expect(server.logged).toMatchObject([{ cause: { message: 'index is offline' } }]);
 });

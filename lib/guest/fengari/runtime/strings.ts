@@ -7,6 +7,7 @@ import { slotAt } from './stack';
 
 /** A growing string is announced at each multiple of 64 KiB. */
 const STEP_BITS = 16;
+const MADE_AT_ONCE_BYTES = 4 * 1024 * 1024;
 const NO_BYTES = new Uint8Array(0);
 let latest: { string: LuaString; bytes: Uint8Array } = { string: '', bytes: NO_BYTES };
 
@@ -42,7 +43,10 @@ export function concatenate(L: LuaState, count: number): void {
       // V8 only links the two, so a loop that appends need not announce the whole string on every turn.
       const length = head.length + tail.length;
       if (length >> STEP_BITS !== Math.max(head.length, tail.length) >> STEP_BITS) reserveString(length);
-      write(first, head + tail);
+      const joined = head + tail;
+      // V8 makes a joined string only when it is first read, long after the memory limit has let it pass.
+      if (joined.length >= MADE_AT_ONCE_BYTES) /^/.test(joined);
+      write(first, joined);
     }
     L.top--;
   }

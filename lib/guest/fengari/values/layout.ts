@@ -1,9 +1,11 @@
+import { reserve } from '../hooks';
 import type { Value } from './value';
 
 /** Up to this many keys, a scan is quicker than a `Map` and much smaller. */
 const MOST_SCANNED = 8;
 /** A shared layout lives as long as the code that uses it, so it must not collect a whole dictionary. */
 const MOST_SHARED = 64;
+const MAP_ENTRY_BYTES = 28;
 
 /**
  * The keys of a table's hash part, in the order in which they were added. Records with the same fields
@@ -49,6 +51,8 @@ export class Layout {
     if (used < keys.length || (this.shared && !shareable)) {
       return new Layout(used === 0 ? [key] : [...keys.slice(0, used), key], false);
     }
+    // A Map doubles when it is full, in one step that no poll can interrupt.
+    if ((used & (used - 1)) === 0) reserve(2 * used * MAP_ENTRY_BYTES);
     this.index?.set(key, used);
     keys.push(key);
     return this;
