@@ -46,7 +46,7 @@ for _, paper in ipairs(found.papers) do print(paper.id, paper.published, paper.t
   @LuaFunction({ returns: () => SavedPaper })
   @Doc(
     'Download the full text of a paper and save it, for read_paper. ' +
-      'It takes up to ten seconds, so download at most five in a script. A saved version is not fetched again.',
+      'It takes about ten seconds, so download at most four in a script. A saved version is not fetched again.',
     { keywords: ['fetch', 'get', 'pdf'], example: 'return download_paper("hep-th/9901001").pages' },
   )
   async downloadPaper(@Param('id', `${ID} With no version, the latest.`) id: string): Promise<SavedPaper> {

@@ -21,6 +21,6 @@ void new LuaServer({
   services: [
     new Papers(new ArxivApi(connection, apiUrl), new FullTexts(connection, siteUrl), new Library(folder)),
   ],
-  // Time for five downloads at arXiv's pace, and still under the minute after which many clients give up.
+  // Time for four downloads at arXiv's pace, and still under the minute after which many clients give up.
   limits: { timeoutMs: 55_000 },
 }).run();

@@ -29,7 +29,8 @@ export async function locate(text: string, openMeteo: OpenMeteo, signal: AbortSi
   for (const { name, regions } of readings(text)) {
     const places = await openMeteo.places(name, signal);
     const inRegion = places.filter((place) => regions.every((region) => liesIn(place, region)));
-    if (inRegion.length > 0) return choose(inRegion, name, text);
+    const named = inRegion.filter((place) => !isFragment(name, place));
+    if (named.length > 0) return choose(named, name, text);
     if (elsewhere.length === 0) elsewhere = places;
   }
   const advice =
@@ -58,6 +59,13 @@ function readings(text: string): Reading[] {
   return all;
 }
 
+/** Frankfurt am Main answers to its first word, but New York is not York and Parisot is not Paris. */
+function isFragment(name: string, place: Place): boolean {
+  const words = place.name.split(/[\s/-]+/);
+  const beginnings = words.map((_, index) => fold(words.slice(0, index + 1).join('')));
+  return fold(place.name).includes(fold(name)) && !beginnings.includes(fold(name));
+}
+
 function choose(places: readonly Place[], name: string, text: string): Location {
   const isExact = (place: Place): boolean => fold(place.name) === fold(name);
   const hasExact = places.some(isExact);
@@ -65,9 +73,7 @@ function choose(places: readonly Place[], name: string, text: string): Location 
   const candidates = distinct(places.filter((place, rank) => !hasExact || rank === 0 || isExact(place)));
   const [largest, second] = candidates as [Place, Place?];
   const dominates = !second || (largest.population ?? 0) > DOMINANCE * (second.population ?? 0);
-  // New York is no answer to York, however large.
-  const onlyContains = hasExact && !isExact(largest) && fold(largest.name).includes(fold(name));
-  if (dominates && !onlyContains) return { ...largest, label: label(largest) };
+  if (dominates) return { ...largest, label: label(largest) };
   throw new LuaError(`${JSON.stringify(text)} could be several places. Give one of ${choices(candidates)}.`);
 }
 

@@ -20,6 +20,8 @@ const PLACES = (
     ['Springfield', 'Pennsylvania', 'US', 23_000, { admin2: 'Delaware' }],
     ['Springfield', 'Pennsylvania', 'US', 19_000, { admin2: 'Montgomery' }],
     ['München', 'Brandenburg', 'DE'],
+    ['Frankfurt am Main', 'Hesse', 'DE', 650_000],
+    ['Frankfurt', 'Bavaria', 'DE'],
   ] as Row[]
 ).map(([name, admin1, code, population, more], index) => ({
   name,

@@ -46,6 +46,8 @@ describe('get_current_weather', () => {
     ['New York, N.Y.', 'New York, New York, United States'],
     ['London, UK', 'London, England, United Kingdom'],
     ['London, ON', 'London, Ontario, Canada'],
+    ['York', 'York, England, United Kingdom'],
+    ['Frankfurt', 'Frankfurt am Main, Hesse, Germany'],
     ['München', 'Munich, Bavaria, Germany'],
     ['saint etienne', 'Saint-Étienne, Auvergne-Rhône-Alpes, France'],
     ['48.85,-2.35', '48.85, -2.35'],
@@ -62,7 +64,8 @@ describe('get_current_weather', () => {
   });
 
   it.each([
-    ['York', 'could be several places'],
+    ['York, US', 'no place matches'],
+    ['Spring', 'The nearest names are "Springfield, Missouri'],
     ['Paris, Germany', 'The nearest names are "Paris, Île-de-France, France", "Paris, Texas, United States"'],
     ['Nowhere&name=Paris', 'no place matches "Nowhere&name=Paris". Check the spelling'],
     [' , ', 'no place matches'],
