@@ -70,3 +70,7 @@ export function patternOf(source: string): RegExp {
     return new RegExp(source);
   }
 }
+
+/** The keywords by which a schema can allow keys that its own `properties` lacks. */
+export const WIDENING = `additionalProperties unevaluatedProperties patternProperties propertyNames required
+  $ref allOf anyOf oneOf if`.split(/\s+/);

@@ -1,7 +1,7 @@
 import { type Effect, EFFECTS } from '../../service/effect';
 import type { SchemaFunction } from '../../service/schema-service';
 import { ANYTHING, complain, optionKind, readOptions, type Site, TEXT, TEXTS } from '../options';
-import { isSchemaObject, type SchemaObject, typesOf } from './keywords';
+import { isSchemaObject, type SchemaObject, tableAt, typesOf, WIDENING } from './keywords';
 
 /** Zod's and its like's own schemas have a `type` too, and would pass for one that allows anything. */
 const SCHEMA = optionKind<SchemaObject>(
@@ -62,5 +62,15 @@ function isSound(site: Site, entry: unknown): boolean {
       "has an inputSchema that is not of an object. Use { type: 'object', properties: { ... } }.",
     );
   }
+  const stray = inputSchema && strayField(inputSchema);
+  if (stray !== undefined) {
+    complain(site, `has an inputSchema that checks nothing. Did you mean { properties: { ${stray}: ... } }?`);
+  }
   return site.problems.length === known;
+}
+
+/** Fields given without `properties` around them are unknown keywords, which JSON Schema ignores. */
+function strayField(schema: SchemaObject): string | undefined {
+  if (WIDENING.some((keyword) => keyword in schema) || 'properties' in schema) return undefined;
+  return Object.keys(schema).find((key) => key !== 'not' && 'type' in tableAt(schema, key));
 }

@@ -2,7 +2,7 @@ import { type CallContext, currentCall } from '../../service/call-context';
 import type { SchemaFunction } from '../../service/schema-service';
 import type { ApiFunction, CatalogService, ValueType } from '../model';
 import { defaultOf } from './field-default';
-import { type SchemaObject, isSchemaObject } from './keywords';
+import { type SchemaObject, isSchemaObject, WIDENING } from './keywords';
 import { luaName, type ShapeNames } from './names';
 import { SchemaDocument } from './schema-document';
 import { SchemaTypes } from './schema-types';
@@ -13,10 +13,6 @@ export interface Origin {
   readonly isMounted: boolean;
   readonly names: ShapeNames;
 }
-
-/** The keywords by which a schema can allow keys that its own `properties` lacks. */
-const WIDENING = `additionalProperties unevaluatedProperties patternProperties propertyNames required
-  $ref allOf anyOf oneOf if`.split(/\s+/);
 
 export function reflectSchemaFunction(
   definition: SchemaFunction,

@@ -22,6 +22,7 @@ export interface SchemaView {
 export class SchemaDocument {
   private readonly ids = new Map<unknown, number>();
   private readonly views = new Map<string, SchemaView>();
+  private text: string | undefined;
   private references: References | undefined;
 
   constructor(readonly schema: SchemaObject) {}
@@ -45,6 +46,12 @@ export class SchemaDocument {
   keyOf(schemas: readonly unknown[]): string {
     for (const schema of schemas) if (!this.ids.has(schema)) this.ids.set(schema, this.ids.size);
     return schemas.map((schema) => this.ids.get(schema)).join();
+  }
+
+  /** Whether the schema has that key anywhere, as a keyword or otherwise. */
+  mayUse(keyword: string): boolean {
+    this.text ??= JSON.stringify(this.schema);
+    return this.text.includes(`"${keyword}":`);
   }
 
   definitionName(schema: SchemaObject): string | undefined {

@@ -36,9 +36,15 @@ function choicesOf(variants: readonly Variant[]): ValueType & { kind: 'enum' } {
 }
 
 function nounOf(type: JsonType, { fields }: Variant): string {
-  if (type === 'array') return 'a list';
-  if (type !== 'object') return type === 'integer' ? 'an integer' : `a ${type}`;
+  if (type !== 'object') return nounOfType(type);
   return fields.size === 0
     ? 'a table with string keys'
     : `a table with the fields ${listed([...fields.keys()])}`;
+}
+
+export function nounOfType(type: unknown): string {
+  if (type === 'array') return 'a list';
+  if (type === 'object') return 'a table with named fields';
+  if (type === 'null') return 'null';
+  return type === 'integer' ? 'an integer' : `a ${String(type)}`;
 }

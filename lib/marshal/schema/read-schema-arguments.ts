@@ -1,6 +1,6 @@
 import type { SchemaBinding } from '../../catalog/bindings';
 import { defaultOf } from '../../catalog/schema/field-default';
-import type { SchemaView } from '../../catalog/schema/schema-document';
+import type { SchemaDocument, SchemaView } from '../../catalog/schema/schema-document';
 import type { Checked } from '../checked';
 import { setKey } from '../forms';
 import { Walk } from '../walk';
@@ -8,10 +8,15 @@ import { shown } from '../wording';
 import { ArgumentReader } from './argument-reader';
 import { meantSchemas } from './meant-schemas';
 import { reportErrors } from './report-errors';
-import { CHECK_SECONDS, withinTime } from './time-limit';
+import { CHECK_SECONDS, CheckTooSlow, withinTime } from './time-limit';
 import { validatorOf } from './validator';
 
 const ROOT = 'args';
+
+/** With these, the time of a check can grow much faster than the value: by backtracking, pairs or recursion. */
+const COSTLY_TO_READ = ['patternProperties'];
+const COSTLY_TO_VALIDATE =
+  'pattern patternProperties format uniqueItems $ref $dynamicRef $recursiveRef'.split(' ');
 
 /** Checks the one table of a call against its JSON Schema, and builds the handler's argument. */
 export function readSchemaArguments(
@@ -25,21 +30,27 @@ export function readSchemaArguments(
       `its inputSchema is invalid. This is a bug in the server, not in the script: ${validator.message}`,
     );
   }
-  const checked = withinTime(input, (): Checked<unknown[]> => {
-    const walk = new Walk([ROOT]);
-    const reader = new ArgumentReader(walk);
-    const { variants } = input.root;
-    const root = reader.read(variants, given);
-    const errors = walk.count > 0 || validator instanceof Error ? [] : validator(root);
-    if (errors.length > 0) {
-      reportErrors(errors, { walk, root, show: shown, isMeant: meantSchemas(variants, root, reader.readBy) });
-    }
+  const walk = new Walk([ROOT]);
+  const reader = new ArgumentReader(walk);
+  const { variants } = input.root;
+  try {
+    const root = guarded(input, COSTLY_TO_READ, () => reader.read(variants, given));
+    const errors =
+      validator instanceof Error ? [] : guarded(input, COSTLY_TO_VALIDATE, () => validator(root));
+    reportErrors(errors, { walk, root, show: shown, isMeant: meantSchemas(variants, root, reader.readBy) });
     if (walk.count > 0) return walk.failure();
     if (!isMounted) fillDefaults(reader, []);
     return { ok: true, value: [root] };
-  });
-  const problem = `${ROOT} could not be checked within ${CHECK_SECONDS} seconds: send shorter or simpler values`;
-  return checked ?? { ok: false, problems: [problem] };
+  } catch (error) {
+    if (!(error instanceof CheckTooSlow)) throw error;
+    const problem = `${ROOT} could not be checked within ${CHECK_SECONDS} seconds: send shorter or simpler values`;
+    return { ok: false, problems: [problem] };
+  }
+}
+
+/** A time limit costs a thread, so only the schemas that need one pay for it. */
+function guarded<T>(document: SchemaDocument, costly: readonly string[], check: () => T): T {
+  return costly.some((keyword) => document.mayUse(keyword)) ? withinTime(check) : check();
 }
 
 /** Comes after validation, since a default must not count as a field that the script gave. */

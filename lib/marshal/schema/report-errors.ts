@@ -3,6 +3,7 @@ import { demandOf } from '../../catalog/schema/demands';
 import { pointerKeys } from '../../catalog/schema/references';
 import type { Table } from '../forms';
 import { formatPath, type Segment, type Walk } from '../walk';
+import { nounOfType } from './expectation';
 
 /** A value can be wrong in a million places, of which few are shown. */
 const MOST_READ = 1000;
@@ -20,6 +21,7 @@ export interface ErrorContext {
 
 /** Words the validator's errors as the marshaler words its own. */
 export function reportErrors(all: readonly ErrorObject[], context: ErrorContext): void {
+  if (all.length === 0) return;
   const { walk, root } = context;
   const unions = all.filter(({ keyword }) => UNIONS.has(keyword));
   const unionPaths = new Set(unions.map(({ instancePath }) => instancePath));
@@ -28,21 +30,35 @@ export function reportErrors(all: readonly ErrorObject[], context: ErrorContext)
     const isInUnion = ancestorsOf(instancePath).some((path) => unionPaths.has(path));
     return !isInUnion || context.isMeant(parentSchema, segmentsOf(instancePath, root));
   });
+  // What the walk has already refused is missing from the value, which only limits on scalars cannot notice.
+  if (walk.count > 0) return reportEach(causes.filter(isScalarLimit), new Set(), context);
+
   const explained = new Set(causes.flatMap(({ instancePath }) => ancestorsOf(instancePath)));
   const isAmbiguous = ({ params }: ErrorObject): boolean => Array.isArray(params.passingSchemas);
   const unexplained = unions
     .slice(0, MOST_READ)
     .filter((union) => isAmbiguous(union) || !explained.has(union.instancePath));
 
-  const lines = new Set<string>();
-  for (const error of [...causes, ...unexplained]) {
-    const path = [...walk.path, ...segmentsOf(error.instancePath, root)];
+  reportEach([...causes, ...unexplained], unionPaths, context);
+  if (walk.count === 0) walk.report((at) => `${at} does not fit its schema`);
+}
+
+function reportEach(
+  errors: readonly ErrorObject[],
+  unionPaths: ReadonlySet<string>,
+  context: ErrorContext,
+): void {
+  const { walk, root, show } = context;
+  const lines = errors.map((error) => {
     const isChoice = error.keyword === 'required' && unionPaths.has(error.instancePath);
-    const rivals = isChoice ? causes.filter((other) => isSameComplaint(other, error)) : [error];
-    lines.add(describe(error, rivals, path, context.show));
-  }
-  if (lines.size === 0) walk.report((at) => `${at} does not fit its schema`);
-  for (const line of lines) walk.report(() => line);
+    const rivals = isChoice ? errors.filter((other) => isSameComplaint(other, error)) : [error];
+    return describe(error, rivals, [...walk.path, ...segmentsOf(error.instancePath, root)], show);
+  });
+  for (const line of new Set(lines)) walk.report(() => line);
+}
+
+function isScalarLimit({ keyword, schema, data }: ErrorObject): boolean {
+  return typeof data !== 'object' && demandOf(keyword, schema) !== undefined;
 }
 
 function isSameComplaint(one: ErrorObject, other: ErrorObject): boolean {
@@ -90,6 +106,7 @@ function describe(
 }
 
 function otherDemand({ keyword, schema, message = '' }: ErrorObject): string {
+  if (keyword === 'type') return `be ${[schema].flat().map(nounOfType).join(' or ')}`;
   if (keyword === 'enum') return `be one of ${JSON.stringify(schema).slice(1, -1)}`;
   if (keyword === 'const') return `be ${JSON.stringify(schema)}`;
   if (keyword === 'not') return `not fit the schema ${JSON.stringify(schema)}`;

@@ -14,12 +14,13 @@ const OPTIONS: Options = {
   logger: false,
   validateSchema: false,
   verbose: true,
-  allErrors: true,
   ownProperties: true,
   // In binary, 19.99 is not quite a multiple of 0.01.
   multipleOfPrecision: 6,
   code: { regExp: Object.assign((source: string) => patternOf(source), { code: 'patternOf' }) },
 };
+
+const SMALL = { depth: 7, width: 1000 };
 
 const compiled = new WeakMap<SchemaDocument, Validator | Error>();
 
@@ -37,8 +38,7 @@ function compile(schema: SchemaObject): Validator | Error {
   let reason: unknown;
   for (const load of dialectsOf(schema)) {
     try {
-      const validate = compileIn(load(), schema);
-      return (value) => (validate(value) ? [] : takeErrors(validate));
+      return validatorIn(load(), schema);
     } catch (error) {
       reason ??= error;
     }
@@ -46,9 +46,28 @@ function compile(schema: SchemaObject): Validator | Error {
   return new Error((reason as Error).message);
 }
 
+function validatorIn(Ajv: Dialect, schema: SchemaObject): Validator {
+  const quick = compileIn(Ajv, schema, false);
+  let thorough: ValidateFunction | undefined;
+  return (value) => {
+    const first = errorsOf(quick, value);
+    if (first.length === 0 || !isSmall(value)) return first;
+    return errorsOf((thorough ??= compileIn(Ajv, schema, true)), value);
+  };
+}
+
+/** Collecting every error takes memory for each item, and multiplies it at each level of a recursive union. */
+function isSmall(value: unknown): boolean {
+  let level = [value];
+  for (let depth = 0; depth < SMALL.depth && level.length <= SMALL.width; depth += 1) {
+    level = level.flatMap((item) => (typeof item === 'object' && item !== null ? Object.values(item) : []));
+  }
+  return level.length === 0;
+}
+
 /** Each schema has an instance of its own, so that identifiers in different schemas cannot clash. */
-function compileIn(Ajv: Dialect, schema: SchemaObject): ValidateFunction {
-  const ajv = new Ajv(OPTIONS);
+function compileIn(Ajv: Dialect, schema: SchemaObject, allErrors: boolean): ValidateFunction {
+  const ajv = new Ajv({ ...OPTIONS, allErrors });
   (require('ajv-formats') as FormatsPlugin)(ajv, { keywords: false });
   // Ajv refuses draft-04's `id`, and `$async` would make it answer with a promise.
   ajv.removeKeyword('id');
@@ -56,7 +75,8 @@ function compileIn(Ajv: Dialect, schema: SchemaObject): ValidateFunction {
 }
 
 /** The errors hold the value, which the function would keep until its next call. */
-function takeErrors(validate: ValidateFunction): ErrorObject[] {
+function errorsOf(validate: ValidateFunction, value: unknown): ErrorObject[] {
+  if (validate(value)) return [];
   const errors = validate.errors ?? [];
   validate.errors = null;
   return errors;

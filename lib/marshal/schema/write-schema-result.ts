@@ -36,7 +36,6 @@ function validate(output: SchemaDocument, written: WireValue, walk: Walk): void 
     return walk.report(() => `its outputSchema is invalid: ${validator.message}`);
   const root = readJsonValue(written, new Walk(['']), true);
   const errors = validator(root);
-  if (errors.length === 0) return;
   const isMeant = meantSchemas(output.root.variants, root, new Map());
   reportErrors(errors, { walk, root, show: shownSafely, isMeant });
 }
