@@ -50,14 +50,14 @@ export function demandOf(keyword: string, limit: unknown): string | undefined {
 
 /** The variant's limits as short phrases for the docs. */
 export function constraintsOf({ parts }: Variant): string[] {
-  const demands = parts.flatMap((part) =>
-    Object.entries(part).flatMap(([keyword, limit]) => {
+  const phrases = new Set<string>();
+  for (const part of parts) {
+    for (const [keyword, limit] of Object.entries(part)) {
       // Generators spell out the range of every integer, which tells a reader nothing.
       const isVacuous = typeof limit === 'number' && Math.abs(limit) >= Number.MAX_SAFE_INTEGER;
-      return isVacuous ? [] : (demandOf(keyword, limit) ?? []);
-    }),
-  );
-  return [
-    ...new Set(demands.map((demand) => demand.replace(/^(be|have) /, '').replace(/^match/, 'matches'))),
-  ];
+      const demand = isVacuous ? undefined : demandOf(keyword, limit);
+      if (demand !== undefined) phrases.add(demand.replace(/^(be|have) /, '').replace(/^match/, 'matches'));
+    }
+  }
+  return [...phrases];
 }

@@ -32,7 +32,7 @@ export function jsonTypeOf(value: unknown): JsonType {
 /** What `type` allows, with integers among the numbers. Absent when it allows anything. */
 export function typesOf(schema: SchemaObject): JsonType[] | undefined {
   if (schema.type === undefined) return undefined;
-  const named: unknown[] = [schema.type].flat();
+  const named: unknown[] = Array.isArray(schema.type) ? [...schema.type] : [schema.type];
   if (!named.every((name) => JSON_TYPES.includes(name as JsonType))) return undefined;
   if (named.includes('number')) named.push('integer');
   if (schema.nullable === true) named.push('null');

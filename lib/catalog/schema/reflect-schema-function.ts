@@ -22,8 +22,10 @@ export function reflectSchemaFunction(
   const { service, namespace } = origin.service;
   const ownName = luaName(definition.name, namespace === undefined);
   const name = namespace === undefined ? ownName : `${namespace}.${ownName}`;
-  const input = new SchemaDocument(asArguments(definition.inputSchema as SchemaObject));
-  const output = definition.outputSchema && new SchemaDocument(definition.outputSchema as SchemaObject);
+  const inputSchema = asArguments(definition.inputSchema as SchemaObject);
+  const outputSchema = definition.outputSchema as SchemaObject | undefined;
+  // The binding's documents stay unread until a call, so a function that is never called holds little memory.
+  const input = new SchemaDocument(inputSchema);
   const typeOf = (document: SchemaDocument, role: string): ValueType =>
     new SchemaTypes(document, (word) => origin.names.claim(name, word)).typeOf(document.root, role);
   return {
@@ -43,10 +45,15 @@ export function reflectSchemaFunction(
         constraints: [],
       },
     ],
-    returns: output ? typeOf(output, 'result') : { kind: 'json' },
+    returns: outputSchema ? typeOf(new SchemaDocument(outputSchema), 'result') : { kind: 'json' },
     effect: definition.effect ?? 'write',
     scopes: [...(definition.scopes ?? [])],
-    binding: { kind: 'schema', input, output, isMounted: origin.isMounted },
+    binding: {
+      kind: 'schema',
+      input: new SchemaDocument(inputSchema),
+      output: outputSchema && new SchemaDocument(outputSchema),
+      isMounted: origin.isMounted,
+    },
     invoke: ([args]) =>
       definition.handler(args as Record<string, unknown>, currentCall.getStore() as CallContext),
   };

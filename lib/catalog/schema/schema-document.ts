@@ -59,6 +59,17 @@ export class SchemaDocument {
   }
 
   private read(schemas: readonly unknown[], hints: readonly unknown[]): SchemaView {
+    const [only] = schemas;
+    // Most of a large catalog is plain fields.
+    if (
+      schemas.length === 1 &&
+      hints.length === 0 &&
+      isSchemaObject(only) &&
+      !Object.keys(only).some(isComposing)
+    ) {
+      const common = new Variant(this, [only], []);
+      return { common, variants: common.isPossible ? [common] : [] };
+    }
     const variantOf = (parts: SchemaObject[]): Variant =>
       new Variant(this, parts, this.possibleParts([...hints, ...parts.flatMap(conditionalsOf)]));
     const shared = this.partsOf(schemas);
@@ -109,6 +120,12 @@ export class SchemaDocument {
     return this.references.follow(reference, schema) ?? UNKNOWN;
   }
 }
+
+const COMPOSING = new Set(
+  '$ref $dynamicRef $recursiveRef allOf anyOf oneOf then else dependentSchemas dependencies'.split(' '),
+);
+
+const isComposing = (keyword: string): boolean => COMPOSING.has(keyword);
 
 function unionsOf(schema: SchemaObject): (readonly unknown[])[] {
   return [listAt(schema, 'anyOf'), listAt(schema, 'oneOf')].filter((branches) => branches.length > 0);

@@ -134,6 +134,7 @@ function literalType(value: unknown): ValueType | null {
 
 /** A `null` among the members makes the union nullable. */
 function unionOf(all: readonly (ValueType | null)[]): ValueType {
+  if (all.length === 1 && all[0]) return all[0];
   const members = all.filter((member) => member !== null);
   if (members.some(({ kind }) => kind === 'json')) return ANY;
   const values = [...new Set(members.flatMap((member) => (member.kind === 'enum' ? member.values : [])))];

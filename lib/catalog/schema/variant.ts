@@ -106,10 +106,12 @@ export class Variant {
   }
 
   private viewOfKey(name: string): SchemaView {
-    const firm = this.parts.flatMap((part) => {
+    const firm: unknown[] = [];
+    for (const part of this.parts) {
       const declared = declaredSchemas(part, name);
-      return declared.length > 0 ? declared : [part.additionalProperties].filter(isGiven);
-    });
+      if (declared.length > 0) firm.push(...declared);
+      else if (isGiven(part.additionalProperties)) firm.push(part.additionalProperties);
+    }
     const hints = this.hints.flatMap((part) => declaredSchemas(part, name));
     if (firm.length > 0) return this.document.view(firm, hints);
     if (hints.length > 0) return this.document.view(onlyOne(hints).filter(Boolean), hints);
@@ -135,6 +137,7 @@ function declaredSchemas(part: SchemaObject, name: string): unknown[] {
 }
 
 function patternSchemas(part: SchemaObject, name: string): unknown[] {
+  if (part.patternProperties === undefined) return [];
   return Object.entries(tableAt(part, 'patternProperties')).flatMap(([pattern, schema]) => {
     try {
       return patternOf(pattern).test(name) ? [schema] : [];
@@ -147,6 +150,7 @@ function patternSchemas(part: SchemaObject, name: string): unknown[] {
 
 /** Tables are told apart by identity here, so they are kept for the validator to compare. */
 function intersection<T>(lists: readonly (readonly T[] | undefined)[]): readonly T[] | undefined {
+  if (lists.length === 1) return lists[0];
   const [first, ...others] = lists.filter((list) => list !== undefined);
   const isTable = (item: T): boolean => typeof item === 'object' && item !== null;
   return first?.filter((item) => isTable(item) || others.every((other) => other.includes(item)));

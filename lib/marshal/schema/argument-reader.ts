@@ -8,7 +8,7 @@ import { isTooDeep } from '../read-json';
 import type { Walk } from '../walk';
 import { listed, shown } from '../wording';
 import { expectedOf, mismatch } from './expectation';
-import { byRequired, byTags, cheapest, variantsIn } from './narrow';
+import { byRequired, byTags, cheapest, fieldNamesIn, variantsIn } from './narrow';
 
 /** Comparing names is the costly part of a report, and few unknown keys are shown anyway. */
 const MOST_SUGGESTIONS = 10;
@@ -64,10 +64,7 @@ export class ArgumentReader {
     const table: Table = {};
     for (const [key, value] of Object.entries(wire)) setKey(table, unescapeKey(key), value);
     const names = Object.keys(table);
-    const tagged = byTags(all, table);
-    const unknownTo = (variant: Variant): number => names.filter((name) => !variant.field(name)).length;
-    const complete = tagged.filter(({ required }) => required.every((name) => Object.hasOwn(table, name)));
-    const variants = byRequired(cheapest(complete.length > 0 ? complete : tagged, unknownTo), table);
+    const variants = all.length === 1 ? all : variantsForTable(all, table);
     this.readBy.set(table, variants);
 
     const unknown: string[] = [];
@@ -78,7 +75,7 @@ export class ArgumentReader {
       if (candidates.length === 0) unknown.push(name);
       else setKey(table, name, this.read(candidates, table[name], isOptional));
     }
-    const fields = [...new Set(variants.flatMap((variant) => [...variant.fields.keys()]))];
+    const fields = fieldNamesIn(variants);
     const unused = fields.filter((name) => !Object.hasOwn(table, name));
     const suggestions = unknown.slice(0, MOST_SUGGESTIONS).map((name) => nearest(name, unused)[0]);
     // A misspelt field is one mistake, so it is not also reported as missing.
@@ -116,6 +113,15 @@ export class ArgumentReader {
       }
     }
   }
+}
+
+/** The branches that a table was evidently meant for: by its tags, then by the fields that it has and lacks. */
+function variantsForTable(all: readonly Variant[], table: Table): readonly Variant[] {
+  const tagged = byTags(all, table);
+  const complete = tagged.filter(({ required }) => required.every((name) => Object.hasOwn(table, name)));
+  const unknownTo = (variant: Variant): number =>
+    Object.keys(table).filter((name) => !variant.field(name)).length;
+  return byRequired(cheapest(complete.length > 0 ? complete : tagged, unknownTo), table);
 }
 
 /** Lua has one empty table. It stays what it arrived as unless the other form suits the schema better. */

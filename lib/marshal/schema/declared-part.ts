@@ -3,7 +3,7 @@ import type { Variant } from '../../catalog/schema/variant';
 import { formOf, propertyOf, setKey, type Table } from '../forms';
 import type { Walk } from '../walk';
 import type { WriteBudget } from '../write-budget';
-import { byRequired, byTags, variantsIn } from './narrow';
+import { byRequired, byTags, fieldNamesIn, variantsIn } from './narrow';
 
 /** Copies what a schema declares of a handler's result. The rest is never read, so it can be anything. */
 export class DeclaredPart {
@@ -41,7 +41,7 @@ export class DeclaredPart {
   private ofTable(all: readonly Variant[], source: Table, last: number): Table {
     const variants = byRequired(byTags(all, source), source);
     // A declared field can be a getter of the object's class.
-    const names = new Set([...Object.keys(source), ...variants.flatMap(({ fields }) => [...fields.keys()])]);
+    const names = new Set([...Object.keys(source), ...fieldNamesIn(variants)]);
     const table: Table = {};
     for (const name of names) {
       this.walk.path[last] = name;

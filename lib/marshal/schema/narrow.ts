@@ -8,6 +8,12 @@ export function variantsIn(views: readonly (SchemaView | undefined)[]): readonly
   return [...new Set(views.flatMap((view) => view?.variants ?? []))];
 }
 
+export function fieldNamesIn(variants: readonly Variant[]): string[] {
+  const names = new Set<string>();
+  for (const { fields } of variants) for (const name of fields.keys()) names.add(name);
+  return [...names];
+}
+
 /** Those with the lowest cost. */
 export function cheapest(
   variants: readonly Variant[],
