@@ -94,7 +94,7 @@ export class SchemaDocument {
   private partsOf(schemas: readonly unknown[]): SchemaObject[] {
     const parts = new Set<SchemaObject>();
     const add = (schema: unknown): void => {
-      if (schema === false) parts.add(IMPOSSIBLE);
+      if (allowsNothing(schema)) parts.add(IMPOSSIBLE);
       if (!isSchemaObject(schema) || parts.has(schema)) return;
       parts.add(schema);
       add(this.targetOf(schema));
@@ -122,10 +122,16 @@ export class SchemaDocument {
 }
 
 const COMPOSING = new Set(
-  '$ref $dynamicRef $recursiveRef allOf anyOf oneOf then else dependentSchemas dependencies'.split(' '),
+  '$ref $dynamicRef $recursiveRef allOf anyOf oneOf not then else dependentSchemas dependencies'.split(' '),
 );
 
 const isComposing = (keyword: string): boolean => COMPOSING.has(keyword);
+
+/** Some generators write an optional field as a union with `{ not: {} }`. */
+function allowsNothing(schema: unknown): boolean {
+  if (!isSchemaObject(schema)) return schema === false;
+  return schema.not === true || (isSchemaObject(schema.not) && Object.keys(schema.not).length === 0);
+}
 
 function unionsOf(schema: SchemaObject): (readonly unknown[])[] {
   return [listAt(schema, 'anyOf'), listAt(schema, 'oneOf')].filter((branches) => branches.length > 0);

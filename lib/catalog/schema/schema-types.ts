@@ -111,10 +111,15 @@ export class SchemaTypes {
       optional: initial !== undefined || !holder.required.includes(name),
       // To a script, a field that is null by default is one that is simply left out.
       default: initial ?? undefined,
-      constraints: constraintsOf(described),
+      constraints: [...constraintsOf(described), ...itemConstraintsOf(described)],
       deprecated: described.keyword('deprecated') === true ? '' : undefined,
     };
   }
+}
+
+function itemConstraintsOf(variant: Variant): string[] {
+  if (variant.types?.includes('array') !== true || variant.leadingItems > 0) return [];
+  return constraintsOf(variant.item(0).common).map((phrase) => `each item: ${phrase}`);
 }
 
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');

@@ -21,6 +21,7 @@ it('documents schemas as luadoc, and degrades what luadoc cannot say', async () 
     nested: ref('Nested'),
     other: { not: STRING },
     never: false,
+    ids: { anyOf: [{ not: {} }, list({ ...INTEGER, minimum: 1 })] },
   };
   const inputSchema = object(properties, {
     required: ['tree'],
@@ -41,6 +42,7 @@ function f(args) end
 ---@field pair? (string|integer)[]
 ---@field nested? any[][]
 ---@field other? any
+---@field ids? integer[] # (each item: at least 1)
 
 ---A tree.
 ---@class FNode

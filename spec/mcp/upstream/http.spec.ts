@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { McpService } from 'yith';
-import { listen } from '../../support/http';
+import { listen, startHttp } from '../../support/http';
 import { until } from '../../support/processes';
 import { useServers } from '../../support/servers';
 import { Shop } from '../../support/shop';
@@ -74,6 +74,15 @@ it('mounts another Yith server, with headers, and outlives its sessions', async 
   await server.close();
   expect(requests.at(-1)).toBe('DELETE');
   await expect(mount(url).evaluate('')).rejects.toThrow(`could not reach ${url}: it answered HTTP 401`);
+});
+
+it("mounts a server that runs Yith's http command", async () => {
+  const { url, child } = await startHttp('samples/basics/server.ts');
+  closers.push(() => child.kill('SIGKILL'));
+  const { value } = await mount(url).evaluate(
+    'return { up.evaluate({ code = "return { 6 * 7 }" }), select(2, pcall(up.evaluate, { code = "error([[no]])" })) }',
+  );
+  expect(value).toEqual([[42], expect.stringMatching(/up\.evaluate: .*no/)]);
 });
 
 it('keeps secrets out of a failed start, even those that the server repeats', async () => {
