@@ -1,5 +1,7 @@
 import type { Rule } from './bindings';
+import { isDtoClass } from './dto-members';
 import { LITERAL_RULES } from './known-rules';
+import { type AnyClass, lineageOf } from './lineage';
 import type { ValueType } from './model';
 import { builtInName } from './read-type-expression';
 import { alternativesOf, itemOf } from './value-types';
@@ -31,8 +33,16 @@ export function contradictsAnnotation(type: ValueType, annotation: unknown): str
   const name = builtInName(annotation);
   const promised = name === undefined ? 'object' : ANNOTATED_DOMAINS.get(name);
   const actual = domainsOf(type).find((domain) => domain !== promised && domain !== 'json');
-  if (promised === undefined || actual === undefined) return undefined;
-  return `is annotated as ${annotation.name}, but its decorators make it ${noun(actual)}. Make the two agree.`;
+  const made = actual === undefined ? unrelatedClass(type, annotation) : noun(actual);
+  if (promised === undefined || made === undefined) return undefined;
+  return `is annotated as ${annotation.name}, but its decorators make it ${made}. Make the two agree.`;
+}
+
+/** The name of the DTO class that `type` builds, if the annotation is another that it has no kinship with. */
+function unrelatedClass(type: ValueType, annotation: AnyClass): string | undefined {
+  const dto = type.kind === 'object' ? type.shape.binding?.dto : undefined;
+  if (dto === undefined || !isDtoClass(annotation)) return undefined;
+  return lineageOf(dto).includes(annotation) || lineageOf(annotation).includes(dto) ? undefined : dto.name;
 }
 
 /** Says so if no value of `type` could pass the rule. */

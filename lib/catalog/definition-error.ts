@@ -19,5 +19,7 @@ export class DefinitionError extends Error {
         '\n',
       ),
     );
+    // Node prints an uncaught error's enumerable fields, which would repeat the message.
+    Object.defineProperty(this, 'problems', { enumerable: false });
   }
 }

@@ -159,7 +159,7 @@ function whyUnknown({ role, design }: Declaration, container: 'list' | 'map' | u
     const usual = role === 'field' ? '@Type(() => Item), a validator with { each: true }, or ' : '';
     return `is a list whose items have no known type. Add ${usual}${state('[String]')}.`;
   }
-  if (design === undefined) return `has no known type. ${NO_METADATA}, or state it with ${state('String')}.`;
+  if (design === undefined) return `has no known type. ${NO_METADATA}, or state it with ${state('TheType')}.`;
   return (
     'has an ambiguous type: a union, an interface, a record, an imported enum, any, or a value with no ' +
     `annotation all compile to Object. State it with ${state('TheType')}, or with a validator such as ` +

@@ -9,6 +9,7 @@ const PASSING_FLAG = /^--(inspect|watch|debug)/;
 
 interface TsNode {
   readonly configFilePath?: string;
+  readonly options: { readonly transpileOnly?: boolean };
 }
 
 /** The arguments that make Node start this server again from any folder, with any environment. */
@@ -18,9 +19,10 @@ export function launchArguments(): string[] {
     Symbol.for('ts-node.register.instance')
   ];
   if (tsNode === undefined) return [...nodeFlags(), script];
-  // Type checking takes longer than some clients wait for a server.
+  // The mode must stay as it is: without type checking, fewer types are recorded.
+  const mode = tsNode.options.transpileOnly ? ['--transpile-only'] : [];
   const project = tsNode.configFilePath ? ['--project', resolve(tsNode.configFilePath)] : [];
-  return [createRequire(script).resolve('ts-node/dist/bin.js'), '--transpile-only', ...project, script];
+  return [createRequire(script).resolve('ts-node/dist/bin.js'), ...mode, ...project, script];
 }
 
 function nodeFlags(): string[] {

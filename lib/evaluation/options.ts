@@ -118,7 +118,7 @@ export interface LuaServerOptions {
   readonly logger?: Logger;
   /** Lua source that runs in every state before the script, to define helpers. */
   readonly prelude?: string;
-  /** Absolute paths of modules that run inside the sandbox and are called with every fresh state. */
+  /** Absolute paths or `file:` URLs of modules that run inside the sandbox and are called with every fresh state. */
   readonly setup?: readonly string[];
   /** Makes functions from `prelude` and `setup` appear in `search`, `list` and `docs`. */
   readonly documentation?: readonly FunctionDocumentation[];

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { assembleCatalog } from '../catalog/assemble-catalog';
 import { DefinitionError, type DefinitionProblem } from '../catalog/definition-error';
 import type { Catalog } from '../catalog/model';
@@ -43,7 +44,8 @@ export class Runtime {
   constructor(given: LuaServerOptions, builtins: LuaService) {
     const { options, problems } = checkOptions(given);
     const { limits, problems: limitProblems } = resolveLimits(options.limits);
-    const { prelude, setup = [], timeZone = 'UTC' } = options;
+    const { prelude, timeZone = 'UTC' } = options;
+    const setup = (options.setup ?? []).map((file) => (/^file:\/\//.test(file) ? fileURLToPath(file) : file));
     const sandbox = { limits, prelude: prelude === undefined ? [] : [prelude], setup, timeZone };
     this.options = options;
     this.limits = limits;

@@ -19,7 +19,7 @@ export function callFormProblem(fn: ApiFunction, args: readonly unknown[]): stri
     const form = wireFormOf(first);
     const isScalar = form === 'string' || form === 'number' || form === 'boolean';
     if (isScalar || (args.length > 1 && form !== 'table' && !isEmptyTable(first))) {
-      return `takes one table of named fields, not positional arguments: write ${tableCall(name, only.shape)}`;
+      return `takes one table of named fields, not positional arguments: write ${tableCall(name, only.shape, args.length)}`;
     }
   }
   if (args.length === 1 && namesParameters(fn, first)) {
@@ -56,8 +56,10 @@ function namesParameters({ parameters }: ApiFunction, value: unknown): boolean {
   return keys.some(isParameter) || (keys.length > 0 && !couldBe(first.type, 'list'));
 }
 
-function tableCall(name: string, shape: Shape): string {
+/** Shows the required fields, and as many others as were given by position. */
+function tableCall(name: string, shape: Shape, given: number): string {
   const fields = shape.fields.filter((field) => field.binding?.only !== 'out');
-  const entries = fields.slice(0, MOST_FIELDS_SHOWN).map((field) => `${luaKey(field.name)} = ...`);
+  const required = fields.filter((field) => !field.optional);
+  const entries = [...new Set([...required, ...fields])].slice(0, Math.min(MOST_FIELDS_SHOWN, Math.max(required.length, given))).map((field) => `${luaKey(field.name)} = ...`);
   return `${name}({ ${entries.join(', ')} })`;
 }

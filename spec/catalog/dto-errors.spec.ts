@@ -166,3 +166,12 @@ describe('a default', () => {
     expect(problemsTaking(Dto)).toEqual([]);
   });
 });
+
+test('a decorator must build the class that the field is annotated with, or one of its kin', () => {
+  class Kitten extends Cat {}
+  class Dto {
+    @Type(() => Dog) wrong!: Cat;
+    @Type(() => Kitten) right!: Cat;
+  }
+  expect(problemsTaking(Dto)).toEqual(matching(/^Dto.wrong is annotated as Cat, but its decorators make it Dog/));
+});

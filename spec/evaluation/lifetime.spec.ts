@@ -1,6 +1,8 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { DefinitionError } from 'yith';
 import { Probe, untilAborted } from '../support/probe';
-import { until } from '../support/processes';
+import { ROOT, until } from '../support/processes';
 import { useServers } from '../support/servers';
 
 const serve = useServers();
@@ -77,4 +79,16 @@ it('lists every mistake in the options at once', () => {
   ]) {
     expect(attempt).toThrow(part);
   }
+});
+
+it('takes a setup module as a file URL, which is what an ES module has', async () => {
+  const server = serve({ setup: [pathToFileURL(join(ROOT, 'samples/basics/setup.ts')).href] });
+  expect((await server.evaluate('do_something_raw({ str = "a" }).str')).value).toBe('You said: a');
+});
+
+it('does not blame a read-only setting for a documented helper that is missing', async () => {
+  const server = serve({ documentation: [{ name: 'helper', signature: 'helper()', description: 'Absent.' }] });
+  const { error } = await server.evaluate('helper()');
+  expect(error?.kind).toBe('unknown-function');
+  expect(error?.message).not.toContain('read-only');
 });

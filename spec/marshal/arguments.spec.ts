@@ -74,7 +74,7 @@ describe('what class-validator alone lets through', () => {
     ['tags = "a"', 'q.tags must be a list, got "a"'],
     ['count = 1e300', 'q.count must be an integer, got 1e+300'],
     ['flag = "false"', 'q.flag must be a boolean, got "false"'],
-    ['day = "2023-02-30"', 'q.day must be an ISO 8601 date'],
+    ['day = "2023-02-30"', 'q.day must be a real date in ISO 8601'],
   ])('{ %s } is refused', async (fields, problem) => {
     expect(await loose.refuses(`{ ${fields} }`)).toContain(problem);
   });

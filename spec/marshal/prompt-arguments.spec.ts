@@ -1,6 +1,6 @@
 import { IsInt, Min } from 'class-validator';
 import { Doc, enumOf, LuaService, Param, Prompt } from 'yith';
-import { readPromptArguments } from '../../lib/marshal/read-arguments';
+import { readPromptArguments } from '../../lib/marshal/read-prompt-arguments';
 import { catalogOf } from '../catalog/reflected';
 
 class Prompts extends LuaService {

@@ -84,7 +84,7 @@ const HABITS: readonly Habit[] = [
     'Choose a value with an if statement, or with: condition and a or b',
   ],
   [/\*\*/, 'The power operator is ^.'],
-  [/\b(?:if|while|elseif|until)\b(?:(?!\b(?:then|do)\b)[^{=<>~])*=(?!=)/, 'Compare with ==.'],
+  [/\b(?:if|while|elseif|until)\b(?!\s*=)(?:(?!\b(?:then|do)\b)[^{=<>~])*=(?!=)/, 'Compare with ==.'],
   [
     /\b(?:if|while)\b(?:(?!\b(?:then|do|for)\b).)*\b(?:in|is)\b/,
     'Lua has no "in" or "is" test. Write t[key] ~= nil, x == nil, or loop over the list.',

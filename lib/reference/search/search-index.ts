@@ -14,8 +14,15 @@ export interface Hit {
 const WEIGHT = { name: 3, description: 2, parameters: 1, result: 0.3 } as const;
 
 /** BM25: how slowly repeats of a word saturate, and how much a long entry is marked down. */
-const SATURATION = 4;
-const LENGTH_NORM = 0.6;
+const SATURATION = 1.2;
+const LENGTH_NORM = 0.5;
+
+/** A number in a query is usually an argument, and says little about which function is wanted. */
+const NUMBER_WEIGHT = 0.3;
+const NUMBER = /^\d+$/;
+
+/** How much an entry gains when the query has every word of its name. */
+const WHOLE_NAME_BONUS = 0.4;
 
 /** A word that no entry has stands, at this discount, for words that begin with it or are spelt nearly so. */
 const GUESS_WEIGHT = 0.5;
@@ -26,6 +33,8 @@ const SLICE_MS = 2;
 
 export class SearchIndex {
   private readonly postings = new elasticlunr.InvertedIndex();
+  /** For each word, the share of an entry's name that it makes up. */
+  private readonly nameShares = new elasticlunr.InvertedIndex();
   private readonly vocabulary = new Set<string>();
   private readonly lengths: number[] = [];
   /** Entries by their lower-case name, both with and without the namespace. */
@@ -60,11 +69,12 @@ export class SearchIndex {
     const scores = new Float64Array(this.functions.length);
     const words = new Set(terms(text));
     for (const word of words) {
-      if (this.vocabulary.has(word)) this.score(word, 1, scores);
+      if (this.vocabulary.has(word)) this.score(word, NUMBER.test(word) ? NUMBER_WEIGHT : 1, scores);
       else if (words.size <= GUESSING_QUERY_TERMS) {
         for (const guess of this.guesses(word)) this.score(guess, GUESS_WEIGHT, scores);
       }
     }
+    this.raiseCoveredNames(words, scores);
     this.raiseExactNames(text.replace(/\(.*/s, '').trim(), scores);
 
     const best: Hit[] = [];
@@ -90,6 +100,8 @@ export class SearchIndex {
       this.postings.addToken(term, { ref, tf });
       this.vocabulary.add(term);
     }
+    const nameWords = new Set(terms(fn.name, stem).filter((word) => !NUMBER.test(word)));
+    for (const word of nameWords) this.nameShares.addToken(word, { ref, tf: 1 / nameWords.size });
     this.lengths.push(length);
     this.totalLength += length;
     const name = fn.name.toLowerCase();
@@ -118,6 +130,16 @@ export class SearchIndex {
     if (word.length < 3 || word.length > 40) return [];
     const longer = this.postings.expandToken(word).slice(0, 10);
     return longer.length > 0 || word.length < 5 ? longer : nearest(word, this.vocabulary);
+  }
+
+  private raiseCoveredNames(words: ReadonlySet<string>, scores: Float64Array): void {
+    const covered = new Map<number, number>();
+    for (const word of words) {
+      for (const [ref, { tf }] of Object.entries(this.nameShares.getDocs(word))) {
+        covered.set(Number(ref), (covered.get(Number(ref)) ?? 0) + tf);
+      }
+    }
+    for (const [ref, share] of covered) scores[ref] = (scores[ref] ?? 0) * (1 + WHOLE_NAME_BONUS * share);
   }
 
   private raiseExactNames(name: string, scores: Float64Array): void {
