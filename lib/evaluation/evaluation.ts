@@ -199,7 +199,11 @@ export class Evaluation implements CallHost {
         return { kind: cause.kind, message: outcome.message, line };
       }
       case 'unknown-function':
-        return unknownFunctionError(catalog, outcome, !catalog.functions.has(outcome.name) && writable().functions.has(outcome.name));
+        return unknownFunctionError(
+          catalog,
+          outcome,
+          !catalog.functions.has(outcome.name) && writable().functions.has(outcome.name),
+        );
       case 'exceeded':
         return {
           kind: 'size-limit',

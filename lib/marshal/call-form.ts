@@ -60,6 +60,8 @@ function namesParameters({ parameters }: ApiFunction, value: unknown): boolean {
 function tableCall(name: string, shape: Shape, given: number): string {
   const fields = shape.fields.filter((field) => field.binding?.only !== 'out');
   const required = fields.filter((field) => !field.optional);
-  const entries = [...new Set([...required, ...fields])].slice(0, Math.min(MOST_FIELDS_SHOWN, Math.max(required.length, given))).map((field) => `${luaKey(field.name)} = ...`);
+  const entries = [...new Set([...required, ...fields])]
+    .slice(0, Math.min(MOST_FIELDS_SHOWN, Math.max(required.length, given)))
+    .map((field) => `${luaKey(field.name)} = ...`);
   return `${name}({ ${entries.join(', ')} })`;
 }

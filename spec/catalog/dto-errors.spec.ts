@@ -173,5 +173,7 @@ test('a decorator must build the class that the field is annotated with, or one 
     @Type(() => Dog) wrong!: Cat;
     @Type(() => Kitten) right!: Cat;
   }
-  expect(problemsTaking(Dto)).toEqual(matching(/^Dto.wrong is annotated as Cat, but its decorators make it Dog/));
+  expect(problemsTaking(Dto)).toEqual(
+    matching(/^Dto.wrong is annotated as Cat, but its decorators make it Dog/),
+  );
 });

@@ -87,7 +87,9 @@ it('takes a setup module as a file URL, which is what an ES module has', async (
 });
 
 it('does not blame a read-only setting for a documented helper that is missing', async () => {
-  const server = serve({ documentation: [{ name: 'helper', signature: 'helper()', description: 'Absent.' }] });
+  const server = serve({
+    documentation: [{ name: 'helper', signature: 'helper()', description: 'Absent.' }],
+  });
   const { error } = await server.evaluate('helper()');
   expect(error?.kind).toBe('unknown-function');
   expect(error?.message).not.toContain('read-only');

@@ -55,8 +55,8 @@ function airports.find(query) end
 ---@field per_page? integer # Rows on a page. (at least 1; at most 5000; default 1000)
 ---@field origin? string # Airport code, such as SFO. (3 to 4 characters)
 ---@field destination? string # Airport code, such as JFK. (3 to 4 characters)
----@field date_from? string # First day, as in 2001-01-31. (an ISO 8601 date; matches the regular expression /^\d{4}-\d{2}-\d{2}$/)
----@field date_to? string # Last day, included. (an ISO 8601 date; matches the regular expression /^\d{4}-\d{2}-\d{2}$/)
+---@field date_from? string # First day, as in 2001-01-31. (a real date in ISO 8601; matches the regular expression /^\d{4}-\d{2}-\d{2}$/)
+---@field date_to? string # Last day, included. (a real date in ISO 8601; matches the regular expression /^\d{4}-\d{2}-\d{2}$/)
 ---@field min_delay? integer # Only flights at least this many minutes late.
 
 ---@class FlightPage

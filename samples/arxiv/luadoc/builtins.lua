@@ -1,0 +1,108 @@
+---@meta
+
+---@class json.null
+
+json = {}
+
+---JSON's null: send it for an explicit null, and expect it in a list.
+---@type any
+json.null = {}
+
+unpack = table.unpack
+
+---Write a value as compact JSON. json.null is null.
+---@param value any
+---@return string
+function json.encode(value) end
+
+---Read JSON text. null becomes nil in a field and json.null in a list.
+---@param text string
+---@return any
+function json.decode(text) end
+
+---Run functions so that their API calls overlap, and return the list of their results in order.
+---@param functions (fun(): any)[]
+---@return any[]
+function parallel(functions) end
+
+---Call fn(item, index) for every item so that API calls overlap, and return the results in order.
+---@generic T, R
+---@param list T[]
+---@param fn fun(item: T, index: integer): R
+---@param options? { limit: integer } # The most items in progress at once.
+---@return R[]
+function parallel_map(list, fn, options) end
+
+---Print an overview of this API and its Lua environment.
+---
+---Effect: read (changes nothing)
+---
+---Example:
+---```lua
+---api_help()
+---```
+function api_help() end
+
+---Search the functions of this API, best match first.
+---
+---Effect: read (changes nothing)
+---
+---Example:
+---```lua
+---for _, match in ipairs(api_search("help")) do print(match.signature) end
+---```
+---@param query ApiSearchQuery|string # The words, or a table.
+---@return ApiMatch[]
+function api_search(query) end
+
+---List the functions of this API, a page at a time.
+---
+---Effect: read (changes nothing)
+---
+---Example:
+---```lua
+---return api_list({ per_page = 3 })
+---```
+---@param query? ApiListQuery|string # A namespace, or a table.
+---@return ApiPage
+function api_list(query) end
+
+---Print the luadoc of functions, with every class that they use.
+---
+---Effect: read (changes nothing)
+---
+---Example:
+---```lua
+---api_docs("api_search")
+---```
+---@param query ApiDocsQuery|string # A name, or a table.
+function api_docs(query) end
+
+---@class ApiPage
+---@field apis ApiSummary[]
+---@field more boolean # Whether there is another page.
+---@field next_page? integer # nil on the last page.
+
+---@class ApiSearchQuery
+---@field query string # Words for the task, or a name.
+---@field count? integer # Most matches to return. (at least 1; at most 50; default 5)
+
+---@class ApiMatch
+---@field name string
+---@field signature string
+---@field description string # The first sentence of its docs.
+---@field docs string # Its full luadoc.
+---@field score number # Higher is better.
+
+---@class ApiListQuery
+---@field page? integer # (at least 1; default 1)
+---@field per_page? integer # (at least 1; at most 200; default 50)
+---@field namespace? string # Only this namespace.
+
+---@class ApiDocsQuery
+---@field name string|string[] # One name, or several.
+
+---@class ApiSummary
+---@field name string
+---@field signature string
+---@field description string # The first sentence of its docs.
