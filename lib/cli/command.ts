@@ -7,6 +7,7 @@ export class UsageError extends Error {}
 
 export interface Flag {
   readonly type: 'string' | 'boolean';
+  readonly short?: string;
   /** What stands for the value in the help text. */
   readonly value?: string;
   readonly help: string;
@@ -44,7 +45,7 @@ export const READ_ONLY = {
 } as const satisfies Record<string, Flag>;
 
 export const YES = {
-  yes: { type: 'boolean', help: 'Approve destructive calls instead of asking.' },
+  yes: { type: 'boolean', short: 'y', help: 'Approve destructive calls instead of asking.' },
 } as const satisfies Record<string, Flag>;
 
 /** The flags that decide what a local caller sees. */

@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { parseArgs } from 'node:util';
 import { DefinitionError } from '../catalog/definition-error';
 import { nearest } from '../catalog/nearest';
 import type { Runtime } from '../evaluation/runtime';
+import { untilAborted } from '../evaluation/until-aborted';
 import { type Command, type Invocation, UsageError } from './command';
 import { COMMANDS } from './commands';
 import { takeStdout } from './take-stdout';
@@ -62,8 +62,7 @@ async function run(
   const auth = scopes && { subject: 'local', scopes };
   const ask: Invocation['ask'] = flags.yes ? async () => 'all' : undefined;
   const work = command.run({ runtime, words, flags, auth, ask, stop, write });
-  if (command.stopsItself) return work;
-  return Promise.race([work, once(stop, 'abort').then(() => stop.reason as number)]);
+  return command.stopsItself ? work : ((await untilAborted(work, stop)) ?? (stop.reason as number));
 }
 
 function parse(

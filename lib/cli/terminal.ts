@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import type { Answer, Asker, Question } from '../evaluation/approvals';
+import type { Answer, Asker } from '../evaluation/approvals';
 import type { Progress } from '../evaluation/options';
+import type { Question } from '../evaluation/question';
 import { oneLine } from '../reference/signature';
 
 const CLEAR_LINE = '\r\x1b[K';

@@ -28,8 +28,8 @@ function commandForm(name: string, { operands }: Command): string {
   return operands ? `${name} ${operands}` : name;
 }
 
-function flagForm(name: string, { value }: Flag): string {
-  return value ? `--${name} ${value}` : `--${name}`;
+function flagForm(name: string, { value, short }: Flag): string {
+  return `--${name}${value ? ` ${value}` : ''}${short ? `, -${short}` : ''}`;
 }
 
 function row(form: string, text: string): string {

@@ -1,17 +1,17 @@
 import type { ApiFunction } from '../catalog/model';
 import { readArguments } from '../marshal/read-arguments';
 import { checkResult, writeResult } from '../marshal/write-result';
-import { summary } from '../reference/signature';
 import type { Limits } from '../sandbox/limits';
 import type { CallReply, GuestCall } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
-import type { Approvals, Question } from './approvals';
-import { argumentLines, brief } from './brief';
-import { shorten } from './cut-text';
+import type { Approvals } from './approvals';
+import { brief } from './brief';
+import { shorten } from '../reference/cut-text';
 import { exceptionText, HandlerContext } from './handler-context';
 import { logThrown } from './logger';
 import type { Call, LuaServerOptions } from './options';
+import { questionFor } from './question';
 import type { CallRecord, ErrorKind, EvaluationError } from './result';
 import type { Scope } from './scope';
 import { type Span, traced } from './tracing';
@@ -20,7 +20,6 @@ import { problemList, usage } from './wording/script-errors';
 
 const ARGS_CHARS = 300;
 const RESULT_CHARS = 500;
-const QUESTION_ARG_CHARS = 4000;
 
 /** What a call needs from its evaluation. */
 export interface CallHost {
@@ -35,6 +34,14 @@ export interface CallHost {
   failed(error: EvaluationError, fatal: boolean): void;
 }
 
+/** One run of the handler. */
+interface Attempt {
+  outcome: CallRecord['outcome'];
+}
+
+/** A retry that fails does not undo what an earlier attempt may have done. */
+const WEIGHTIEST_FIRST = ['completed', 'unknown', 'failed'] as const;
+
 class Refusal extends LuaError {}
 
 /** One call from a script: its checks, its approval, its handler and its one reply. */
@@ -46,6 +53,7 @@ export class ApiCall {
   private readonly args: string;
   private readonly startedAt = performance.now();
   private durationMs = 0;
+  private readonly attempts: Attempt[] = [];
   private outcome: CallRecord['outcome'] = 'refused';
   private ending: { result?: string; error?: string } = {};
   private span: Span | undefined;
@@ -64,7 +72,8 @@ export class ApiCall {
 
   start(request: GuestCall): void {
     const context = new HandlerContext(this.host.scope, this.name, (message) => {
-      if (this.outcome === 'unknown' && !this.settled) this.outcome = 'failed';
+      const attempt = this.attempts.at(-1);
+      if (attempt?.outcome === 'unknown') attempt.outcome = 'failed';
       this.fail('handler', message, true);
     });
     traced(`yith.call ${this.name}`, (span) => {
@@ -77,7 +86,7 @@ export class ApiCall {
 
   /** The call as it stands. One that is still running is given up, so a late result changes nothing. */
   finish(): CallRecord {
-    this.settle(this.outcome === 'completed' ? undefined : 'cancelled');
+    this.settle('cancelled');
     const { name, args, line, outcome, durationMs } = this;
     return { name, effect: this.fn.effect, args, line, outcome, ...this.ending, durationMs };
   }
@@ -92,33 +101,56 @@ export class ApiCall {
       return this.fail('argument', `${problemList(checked.problems)}\n${usage(this.fn)}`);
     }
 
-    const next = (): Promise<unknown> => this.runHandler(checked.value, request, context);
+    const next = (): Promise<unknown> => this.attempt(checked.value, request, context);
     const value = await (options.aroundCall
-      ? options.aroundCall(this.described(checked.value), next)
+      ? this.throughHook(options.aroundCall, checked.value, next)
       : next());
     if (this.settled) return;
-    if (context.complaint !== undefined) return this.fail('handler', complaintText(context), true);
-    // A hook that answers from its cache completes the call too.
-    if (this.outcome === 'refused') this.outcome = 'completed';
+    if (context.complaint !== undefined) throw new LuaError(complaintText(context));
     const broken = this.host.checkResults ? await checkResult(this.fn, value) : [];
     this.succeed(value, broken);
   }
 
-  private async runHandler(args: unknown[], request: GuestCall, context: HandlerContext): Promise<unknown> {
+  /** A hook may call `next` any number of times, and need not wait for it or pass on its failure. */
+  private async throughHook(
+    hook: NonNullable<LuaServerOptions['aroundCall']>,
+    args: unknown[],
+    next: () => Promise<unknown>,
+  ): Promise<unknown> {
+    const started: Promise<unknown>[] = [];
+    try {
+      const value = await hook(this.described(args), () => {
+        const attempt = next();
+        started.push(attempt.catch(() => undefined));
+        return attempt;
+      });
+      // A hook that answers from its cache completes the call too.
+      if (started.length === 0) this.attempts.push({ outcome: 'completed' });
+      return value;
+    } finally {
+      await Promise.all(started);
+    }
+  }
+
+  private async attempt(args: unknown[], request: GuestCall, context: HandlerContext): Promise<unknown> {
+    const { approvals, scope } = this.host;
     if (this.fn.effect === 'destructive') {
-      const refusal = await this.host.approvals.refusal(this.described(args), () => this.question(request));
+      const refusal = await approvals.refusal(this.described(args), () =>
+        questionFor(this.fn, request.args, scope.signal),
+      );
       if (refusal !== undefined) throw new Refusal(refusal);
     }
-    if (this.host.scope.ended || this.settled) throw new Refusal('the evaluation has ended.');
-    this.outcome = 'unknown';
+    if (scope.ended || this.settled) throw new Refusal('the evaluation has ended.');
+    const attempt: Attempt = { outcome: 'unknown' };
+    this.attempts.push(attempt);
     try {
       const value = await this.fn.invoke(args);
+      // Raised here too, so that a hook does not take the value for a success.
       if (context.complaint !== undefined) throw new LuaError(complaintText(context));
-      if (!this.settled) this.outcome = 'completed';
+      attempt.outcome = 'completed';
       return value;
     } catch (thrown) {
-      if (thrown instanceof LuaError && context.complaint === undefined && !this.settled)
-        this.outcome = 'failed';
+      if (thrown instanceof LuaError && context.complaint === undefined) attempt.outcome = 'failed';
       throw thrown;
     }
   }
@@ -167,6 +199,8 @@ export class ApiCall {
     if (this.settled) return false;
     this.settled = true;
     this.durationMs = performance.now() - this.startedAt;
+    this.outcome =
+      WEIGHTIEST_FIRST.find((kind) => this.attempts.some(({ outcome }) => outcome === kind)) ?? 'refused';
     const attributes = {
       'yith.function': this.name,
       'yith.effect': this.fn.effect,
@@ -179,15 +213,6 @@ export class ApiCall {
   private described(args: readonly unknown[]): Call {
     const { auth, signal } = this.host.scope;
     return { name: this.name, effect: this.fn.effect, args, auth, signal };
-  }
-
-  private question({ args }: GuestCall): Question {
-    return {
-      name: this.name,
-      summary: summary(this.fn.description),
-      args: argumentLines(this.fn, args, QUESTION_ARG_CHARS),
-      signal: this.host.scope.signal,
-    };
   }
 }
 

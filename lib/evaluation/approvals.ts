@@ -1,14 +1,7 @@
 import type { Clock } from './clock';
 import type { Call, LuaServerOptions } from './options';
-
-/** A destructive call, as it is shown to a person. */
-export interface Question {
-  readonly name: string;
-  readonly summary: string;
-  /** One `name = value` for each argument. */
-  readonly args: readonly string[];
-  readonly signal: AbortSignal;
-}
+import type { Question } from './question';
+import { untilAborted } from './until-aborted';
 
 /** `dismissed` refuses this call and every later one, so that a loop cannot keep asking. */
 export type Answer = 'once' | 'all' | 'declined' | 'dismissed';
@@ -16,12 +9,19 @@ export type Answer = 'once' | 'all' | 'declined' | 'dismissed';
 /** How a transport reaches a person, or why it cannot. */
 export type Asker = ((question: Question) => Promise<Answer>) | { readonly unavailable: string };
 
+/** A question holds a sandbox, so one that nobody answers is dropped in the end. */
+export const ANSWER_MS = 10 * 60 * 1000;
+
+/** A person who declines this many in a row wants no more questions. */
+const MOST_DECLINES = 3;
+
 const NO_ASKER: Asker = { unavailable: 'the server has no approve option' };
 
 /** The decisions on one evaluation's destructive calls, taken one at a time. */
 export class Approvals {
   private readonly allowed = new Set<string>();
   private dismissed = false;
+  private declines = 0;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -46,7 +46,9 @@ export class Approvals {
   }
 
   private async decide(call: Call, question: () => Question): Promise<string | undefined> {
-    const approval = this.policy ? await this.policy(call) : 'ask';
+    const approval = this.policy
+      ? await untilAborted(Promise.resolve(this.policy(call)), AbortSignal.timeout(ANSWER_MS))
+      : 'ask';
     if (approval === 'all') this.allowed.add(call.name);
     if (approval === 'all' || approval === true) return undefined;
     if (approval !== 'ask') return 'approval was refused, so the call was not made. Do not retry it.';
@@ -55,9 +57,10 @@ export class Approvals {
       return `this destructive call needs approval, and nobody can be asked: ${this.asker.unavailable}. The call was not made.`;
     }
     const answer = this.dismissed ? 'dismissed' : await this.asker(question());
+    this.declines = answer === 'declined' ? this.declines + 1 : 0;
     if (answer === 'all') this.allowed.add(call.name);
     if (answer === 'all' || answer === 'once') return undefined;
-    this.dismissed = answer === 'dismissed';
+    this.dismissed = answer === 'dismissed' || this.declines >= MOST_DECLINES;
     return `the user ${answer === 'declined' ? 'declined' : 'did not give'} approval, so the call was not made. Do not retry it unless they ask.`;
   }
 }

@@ -1,7 +1,5 @@
-import { luaKey } from '../catalog/lua-names';
-import type { ApiFunction } from '../catalog/model';
 import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
-import { head, shorten } from './cut-text';
+import { head, shorten } from '../reference/cut-text';
 
 /** The start of some values as JSON, separated by commas. Its cost does not grow with their size. */
 export function brief(values: readonly WireValue[], chars: number): string {
@@ -33,31 +31,4 @@ export function brief(values: readonly WireValue[], chars: number): string {
   };
   writeAll(values, write);
   return shorten(text, chars);
-}
-
-const MOST_LINES = 50;
-
-/**
- * A call's arguments for a person to approve. The fields of a lone table get a line each, so that a long
- * one cannot push another out of sight, and characters that could disguise the text are spelt out.
- */
-export function argumentLines(fn: ApiFunction, args: readonly WireValue[], chars: number): string[] {
-  const [first] = args;
-  const isLoneTable =
-    args.length === 1 && typeof first === 'object' && !Array.isArray(first) && !isMark(first);
-  const entries: [string, WireValue][] =
-    isLoneTable && first !== null
-      ? Object.entries(first)
-      : args.map((value, index) => [fn.parameters[index]?.name ?? `argument_${index + 1}`, value]);
-  const lines = entries.slice(0, MOST_LINES).map(([name, value]) => {
-    const text = brief([value], chars);
-    const note = text.length >= chars - 1 && text.endsWith('…') ? ' (the rest is not shown)' : '';
-    return `${luaKey(shorten(unescapeKey(name), 100))} = ${text}${note}`.replace(
-      /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    );
-  });
-  return entries.length > MOST_LINES
-    ? [...lines, `(${entries.length - MOST_LINES} more are not shown)`]
-    : lines;
 }

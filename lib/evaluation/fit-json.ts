@@ -1,5 +1,5 @@
 import { luaKey } from '../catalog/lua-names';
-import { head, shorten } from './cut-text';
+import { head, shorten } from '../reference/cut-text';
 
 /** Something that {@link fitJson} left out. */
 export interface Omission {
@@ -31,12 +31,21 @@ export function jsonLength(value: unknown, cap: number): number {
       if (length > cap) break;
     }
   } else {
-    for (const key of Object.keys(value)) {
+    for (const key of keysOf(value)) {
       length += jsonLength(key, cap) + jsonLength((value as Record<string, unknown>)[key], cap - length) + 2;
       if (length > cap) break;
     }
   }
   return Math.max(length, 2);
+}
+
+/** A large object is measured once for each level above it, and listing its keys is the whole cost. */
+const knownKeys = new WeakMap<object, string[]>();
+
+function keysOf(object: object): string[] {
+  const keys = knownKeys.get(object) ?? Object.keys(object);
+  if (keys.length > RECORD_KEYS) knownKeys.set(object, keys);
+  return keys;
 }
 
 function fit(value: unknown, chars: number, path: string, omissions: Omission[]): string {
@@ -80,7 +89,7 @@ function fitObject(
   path: string,
   omissions: Omission[],
 ): string {
-  const keys = Object.keys(object);
+  const keys = keysOf(object);
   const isRecord = keys.length <= RECORD_KEYS;
   const order = isRecord ? smallestFirst(object, chars) : keys;
   const parts = new Map<string, string>();

@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import { vsprintf } from 'sprintf-js';
 import type { Auth, CallContext } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
-import { head } from './cut-text';
+import { head } from '../reference/cut-text';
 import type { Scope } from './scope';
 
 const COMPLAINT_CHARS = 2000;

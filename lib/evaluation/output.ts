@@ -1,4 +1,4 @@
-import { head } from './cut-text';
+import { head } from '../reference/cut-text';
 import type { ImageContent } from './result';
 
 const MOST_IMAGES = 20;

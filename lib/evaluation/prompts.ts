@@ -1,6 +1,7 @@
 import type { CatalogPrompt, ValueType } from '../catalog/model';
 import { nearest } from '../catalog/nearest';
 import { readPromptArguments } from '../marshal/read-prompt-arguments';
+import { shorten } from '../reference/cut-text';
 import { currentCall } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
 import { exceptionText, HandlerContext } from './handler-context';
@@ -8,6 +9,7 @@ import { logThrown } from './logger';
 import type { EvaluateOptions } from './options';
 import type { Runtime } from './runtime';
 import { Scope } from './scope';
+import { untilAborted } from './until-aborted';
 
 export interface Message {
   readonly role: 'user' | 'assistant';
@@ -28,28 +30,47 @@ export async function renderPrompt(
   const prompt = prompts.get(name);
   if (prompt === undefined) {
     const [near] = nearest(name, prompts.keys());
-    return { fault: 'caller', message: `There is no prompt ${name}.${near ? ` Did you mean ${near}?` : ''}` };
+    const advice = near ? ` Did you mean ${near}?` : '';
+    return { fault: 'caller', message: `There is no prompt ${shorten(name, 100)}.${advice}` };
   }
   const scope = new Scope(runtime.limits, runtime.logger, options);
-  const cancel = (): void => scope.abort(new DOMException('The request was cancelled', 'AbortError'));
-  options.signal?.addEventListener('abort', cancel);
+  const cancel = (cause: string): void => scope.abort(new DOMException(cause, 'AbortError'));
+  const withdraw = (): void => cancel('the request was cancelled');
+  const { timeoutMs } = runtime.limits;
+  const timer = setTimeout(cancel, timeoutMs, `the time limit of ${timeoutMs} ms (timeoutMs) was reached`);
+  options.signal?.addEventListener('abort', withdraw);
   const context = new HandlerContext(scope, name, () => undefined);
+  const work = currentCall.run(context, () => render(runtime, prompt, args, context));
+  const finished = untilAborted(work, scope.signal).finally(() => {
+    clearTimeout(timer);
+    options.signal?.removeEventListener('abort', withdraw);
+    return scope.end();
+  });
+  const rendered = await runtime.track({ cancel }, finished);
+  return rendered ?? { fault: 'server', message: `${name}: ${(scope.signal.reason as Error).message}.` };
+}
+
+async function render(
+  { logger, options }: Runtime,
+  prompt: CatalogPrompt,
+  args: Record<string, string>,
+  context: HandlerContext,
+): Promise<RenderedPrompt> {
+  const { name, description } = prompt;
   try {
-    const checked = await currentCall.run(context, () => readPromptArguments(prompt, args, runtime.options));
+    const checked = await readPromptArguments(prompt, args, options);
     if (!checked.ok) {
-      logThrown(runtime.logger, name, checked.thrown);
+      logThrown(logger, name, checked.thrown);
       return { fault: 'caller', message: `${name}: ${checked.problems.join('; ')}` };
     }
-    const result = await currentCall.run(context, () => prompt.invoke(checked.value));
+    const result = await prompt.invoke(checked.value);
     if (context.complaint !== undefined) throw new LuaError(context.complaint.trim());
-    return { description: prompt.description, messages: messagesOf(result) };
+    return { description, messages: messagesOf(result) };
   } catch (thrown) {
-    if (!(thrown instanceof LuaError)) runtime.logger.error(`The prompt ${name} threw`, thrown);
-    const message = `${name}: ${exceptionText(thrown, runtime.options.maskErrors)}`;
+    if (!(thrown instanceof LuaError) && !context.signal.aborted)
+      logger.error(`The prompt ${name} threw`, thrown);
+    const message = `${name}: ${exceptionText(thrown, options.maskErrors)}`;
     return { fault: thrown instanceof LuaError ? 'caller' : 'server', message };
-  } finally {
-    options.signal?.removeEventListener('abort', cancel);
-    await scope.end();
   }
 }
 

@@ -1,4 +1,4 @@
-import { cutLines, endLine, shorten } from './cut-text';
+import { cutLines, endLine, shorten } from '../reference/cut-text';
 import { fitJson, jsonLength, type Omission } from './fit-json';
 import type { Output } from './output';
 import type { CallRecord, EvaluationError } from './result';
@@ -46,9 +46,10 @@ function failureText(
 ): string {
   const full = `Error: ${error.line === undefined ? '' : `line ${error.line}: `}${error.message}`;
   // Only an error that would fill the reply by itself is cut, and never so as to hide the writes.
-  const message = shorten(full, chars - writesText(calls, 0).length - 1);
+  const message = shorten(full, chars - writesText(calls, Math.floor(chars / 4)).length - 1);
   const room = chars - message.length - 1;
-  const writes = writesText(calls, room - Math.min(printedChars + 2, Math.floor(room / 4)));
+  const spare = room - Math.min(printedChars + 2, Math.floor(room / 4));
+  const writes = writesText(calls, Math.max(spare, Math.floor(chars / 4)));
   return writes === '' ? message : `${message}\n${writes}`;
 }
 

@@ -18,8 +18,14 @@ import { Evaluation, type RunOptions } from './evaluation';
 import { safeLogger } from './logger';
 import type { EvaluationEvent, Logger, LuaServerOptions } from './options';
 import type { EvaluationResult } from './result';
+import { ServiceLifetimes } from './service-lifetimes';
 import { traced } from './tracing';
+import { untilAborted } from './until-aborted';
 import { type VisibleCatalog, VisibleCatalogs } from './visible-catalogs';
+
+interface Cancellable {
+  cancel(cause: string): void;
+}
 
 /** A server's lifetime, free of tools and transports: its catalog, its services and its sandboxes. */
 export class Runtime {
@@ -33,10 +39,8 @@ export class Runtime {
   private catalogs: VisibleCatalogs;
   /** Set while the catalog lacks functions that are known only once their services have started. */
   private isIncomplete: boolean;
-  /** The service that is waiting for another server, which closing must not wait for. */
-  private mounting: LuaService | undefined;
-  private readonly started: LuaService[] = [];
-  private readonly running = new Map<Evaluation, Promise<unknown>>();
+  private readonly services: ServiceLifetimes;
+  private readonly running = new Map<Cancellable, Promise<unknown>>();
   private starting: Promise<void> | undefined;
   private closing: Promise<void> | undefined;
   private index: Promise<Search.SearchIndex> | undefined;
@@ -55,13 +59,14 @@ export class Runtime {
     this.catalogs = this.reflect([...problems, ...limitProblems, ...checkSandboxOptions(sandbox)]);
     this.isIncomplete = options.services.some(isMounted);
     this.pool = new SandboxPool(sandbox);
+    this.services = new ServiceLifetimes(options.services, this.logger);
   }
 
   /** Starts the services, once. After a failure, those that had started are stopped and it can be tried again. */
   start(): Promise<void> {
     if (this.closing) return Promise.reject(new Error(`The server ${this.options.name} has been closed.`));
     return (this.starting ??= this.startServices().catch(async (error: unknown) => {
-      await this.stopServices();
+      await this.services.stop();
       this.starting = undefined;
       throw error;
     }));
@@ -93,7 +98,7 @@ export class Runtime {
   }
 
   async evaluate(code: string, runOptions: RunOptions = {}): Promise<EvaluationResult> {
-    await this.start();
+    await untilAborted(this.start(), runOptions.signal);
     const { options, limits, logger, pool } = this;
     const { auth } = runOptions;
     const writable = (): Catalog => this.catalogs.for(auth, false);
@@ -117,8 +122,13 @@ export class Runtime {
       }
       return result;
     });
-    this.running.set(evaluation, finished);
-    return finished.finally(() => this.running.delete(evaluation));
+    return this.track(evaluation, finished);
+  }
+
+  /** Makes closing cancel this work and wait for it, before any service is stopped. */
+  track<Result>(work: Cancellable, finished: Promise<Result>): Promise<Result> {
+    this.running.set(work, finished);
+    return finished.finally(() => this.running.delete(work));
   }
 
   get closed(): boolean {
@@ -152,33 +162,17 @@ export class Runtime {
   }
 
   private async startServices(): Promise<void> {
-    for (const service of this.options.services) {
-      this.mounting = isMounted(service) ? service : undefined;
-      if (this.mounting && this.closing) throw new Error(`The server ${this.options.name} has been closed.`);
-      await service.onStart();
-      this.started.push(service);
-    }
-    this.mounting = undefined;
+    await this.services.start();
     if (!this.isIncomplete) return;
     this.catalogs = this.reflect([]);
     this.index = undefined;
     this.isIncomplete = false;
   }
 
-  private async stopServices(): Promise<void> {
-    for (let service; (service = this.started.pop());) {
-      try {
-        await service.onStop();
-      } catch (error) {
-        this.logger.error(`${service.constructor.name}.onStop threw`, error);
-      }
-    }
-  }
-
   private async shutDown(): Promise<void> {
-    for (const evaluation of this.running.keys()) evaluation.cancel('the server is shutting down');
-    await Promise.allSettled([this.mounting?.onStop(), this.starting, this.idle()]);
+    for (const work of this.running.keys()) work.cancel('the server is shutting down');
+    await Promise.allSettled([this.services.interrupt(), this.starting, this.idle()]);
     await this.pool.close();
-    await this.stopServices();
+    await this.services.stop();
   }
 }

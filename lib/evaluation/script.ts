@@ -1,4 +1,4 @@
-const OPENING_FENCE = /^(\s*)(`{3,}|~{3,})([^\S\n]*[\w.+-]*[^\S\n]*(?=\n)|lua\b)?/i;
+const OPENING_FENCE = /^(\s*)(`{3,}|~{3,})([^\S\n]{0,9}[\w.+-]{0,20}[^\S\n]{0,80}(?=\n)|lua\b)?/i;
 
 /**
  * The Lua in what was sent: without a byte order mark, a `#!` line, or a Markdown fence or code span

@@ -1,10 +1,7 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import type { Asker } from '../evaluation/approvals';
+import { ANSWER_MS, type Asker } from '../evaluation/approvals';
 import type { RequestExtra } from './request-extra';
-
-/** A question holds a sandbox, so one that nobody answers is dropped in the end. */
-const ANSWER_MS = 10 * 60 * 1000;
 
 /** Asks the person at the client, if the client can show a form. */
 export function elicitationAsker(server: Server, extra: RequestExtra): Asker {

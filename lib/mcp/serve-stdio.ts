@@ -1,5 +1,5 @@
-import { once } from 'node:events';
 import type { Runtime } from '../evaluation/runtime';
+import { untilAborted } from '../evaluation/until-aborted';
 import { LineTransport } from './line-transport';
 import { type Connection, messageBytes, protocolServer } from './protocol-server';
 
@@ -19,7 +19,7 @@ export async function serveStdio(
     process.stdin.once('error', resolve).once('end', () => setTimeout(resolve, DRAIN_MS));
   });
   await protocolServer(runtime, connection).connect(transport);
-  if (!stop.aborted) await Promise.race([finished, once(stop, 'abort')]);
+  await untilAborted(finished, stop);
   // Closing the runtime first lets a script that is cut short still report its writes.
   await runtime.close();
   await new Promise(setImmediate);

@@ -1,5 +1,6 @@
 import type { Catalog, CatalogFunction } from '../catalog/model';
 import { nearest } from '../catalog/nearest';
+import { shorten } from './cut-text';
 import { authorsFunctions, type Introduction } from './help';
 import { signatureLine } from './signature';
 
@@ -44,7 +45,7 @@ function unknownNamespace(functions: readonly CatalogFunction[], namespace: stri
     : known.length > 0
       ? `The namespaces are ${known.slice(0, 40).join(', ')}${known.length > 40 ? ' and more' : ''}.`
       : 'Every function is a global: leave namespace out.';
-  return `There is no namespace ${namespace.slice(0, 100)}. ${advice}`;
+  return `There is no namespace ${shorten(namespace, 100)}. ${advice}`;
 }
 
 /** A page that would pass `chars` gives names alone, so that no function is skipped between pages. */

@@ -1,11 +1,13 @@
 import type { Catalog, CatalogFunction } from '../catalog/model';
 import { nearest } from '../catalog/nearest';
+import { shorten } from './cut-text';
 import { ENVIRONMENT_FUNCTIONS } from './environment';
 import { luadoc } from './luadoc';
 import { signatureLine } from './signature';
 import { reachableShapes, rootTypes } from './type-text';
 
 const MOST_NAMES = 50;
+const REQUEST_CHARS = 10_000;
 
 /** Names of functions that `name` may have been meant for: misspelt, or with a namespace wrong or missing. */
 export function similarFunctions(catalog: Catalog, name: string, others: readonly string[] = []): string[] {
@@ -26,10 +28,12 @@ export function similarFunctions(catalog: Catalog, name: string, others: readonl
  * for the first function that uses it. `found` is false when no name is known.
  */
 export function docsText(catalog: Catalog, request: string): { text: string; found: boolean } {
+  const tooMany = { text: `Give at most ${MOST_NAMES} names at once.`, found: false };
+  if (request.length > REQUEST_CHARS) return tooMany;
   const words = request.replace(/\([^()]*\)/g, ' ').split(/[\s,;"'`]+/);
   const names = [...new Set(words.filter((word) => word !== ''))];
   if (names.length === 0) return { text: 'Give the name of a function. list shows them all.', found: false };
-  if (names.length > MOST_NAMES) return { text: `Give at most ${MOST_NAMES} names at once.`, found: false };
+  if (names.length > MOST_NAMES) return tooMany;
 
   const functions = new Set<CatalogFunction>();
   const complaints: string[] = [];
@@ -60,5 +64,5 @@ function unknownName(catalog: Catalog, name: string): string {
     similar.length > 0
       ? ['Did you mean:', ...similar.map(signatureLine)].join('\n')
       : 'search finds one by what it does, and list shows them all.';
-  return `There is no function ${name.slice(0, 100)}. ${advice}`;
+  return `There is no function ${shorten(name, 100)}. ${advice}`;
 }

@@ -1,5 +1,6 @@
 import { luaKey } from '../catalog/lua-names';
 import type { ApiFunction, CatalogFunction, Field, Shape, ValueType } from '../catalog/model';
+import { shorten } from './cut-text';
 import { reachableShapes, typeText } from './type-text';
 
 const ENUM_MEMBERS = 12;
@@ -58,9 +59,7 @@ const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|approx|No|[A-Z]\.[A-Z]))[.!?](?=
 export function summary(description: string): string {
   const text = description.trim();
   const end = SENTENCE_END.exec(text);
-  const sentence = oneLine(end ? text.slice(0, end.index + end[0].length) : text);
-  const characters = [...sentence];
-  return characters.length > SUMMARY_CHARS ? `${characters.slice(0, SUMMARY_CHARS).join('')}…` : sentence;
+  return shorten(oneLine(end ? text.slice(0, end.index + end[0].length) : text), SUMMARY_CHARS);
 }
 
 export function oneLine(text: string): string {

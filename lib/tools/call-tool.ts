@@ -1,8 +1,9 @@
 import { nearest } from '../catalog/nearest';
-import { cutLines, shorten } from '../evaluation/cut-text';
+import { cutLines, shorten } from '../reference/cut-text';
 import type { RunOptions } from '../evaluation/evaluation';
 import type { ImageContent } from '../evaluation/result';
 import type { Runtime } from '../evaluation/runtime';
+import { untilAborted } from '../evaluation/until-aborted';
 import { helpText } from '../reference/help';
 import { listPage, pageText } from '../reference/listing';
 import { docsText } from '../reference/lookup';
@@ -68,7 +69,7 @@ export async function callTool(
   args: unknown,
   options: RunOptions = {},
 ): Promise<ToolResult> {
-  await runtime.start();
+  await untilAborted(runtime.start(), options.signal);
   const reply = Object.hasOwn(TOOLS, name)
     ? await answer(runtime, name as ToolName, args, options)
     : { text: unknownTool(runtime, name, options), isError: true };

@@ -1,5 +1,5 @@
 import { nearest } from '../catalog/nearest';
-import { shorten } from '../evaluation/cut-text';
+import { shorten } from '../reference/cut-text';
 import { fitJson } from '../evaluation/fit-json';
 import { problemList } from '../evaluation/wording/script-errors';
 import { type Property, type Tool, type ToolName, TOOLS } from './tool-definitions';

@@ -24,7 +24,7 @@ it.each([
   [['eval', 'bench.secret()', '--scopes', 'a,admin'], 0, /swordfish/],
   [['api-help'], 0, /Lua 5.3/],
   [['api-search', 'place', 'an', 'order', '--count=1'], 0, /^create_order\(.*\n\n/],
-  [['api-list', '--namespace', 'bench', '--per-page', '2', '--page', '2'], 0, /^Page 2 of 2/],
+  [['api-list', 'bench', '--per-page', '2', '--page', '2'], 0, /^Page 2 of 3/],
   [['api-docs', 'add', 'echo'], 0, /function add.*function echo/s],
   [['api-docs', 'ad'], 1, /Did you mean/],
   [['luadoc'], 0, /^---@meta.*function bench.secret/s],
@@ -54,6 +54,10 @@ it('reads a script from stdin, or from a file as Windows saves it', async () => 
   const script = '\uFEFFlocal s = "é"\r\nreturn s\r\n';
   expect((await run(WORKBENCH, ['eval', '-'], { input: script })).stdout).toBe('"é"\n');
   expect((await run(WORKBENCH, ['eval', saved('A script.LUA', script)])).stdout).toBe('"é"\n');
+});
+
+it('reads a file of any name, which no script could be mistaken for', async () => {
+  expect((await run(WORKBENCH, ['eval', '-y', saved('script.txt', 'return wipe(2)')])).stdout).toBe('2\n');
 });
 
 it('refuses a file that is not UTF-8, and one that is too large', async () => {
@@ -103,7 +107,8 @@ describe('check', () => {
       /stock, example 3: .*takes no arguments/,
       /restock, example 2: .*no function restok/,
       /helper is documented, but/,
-      /Problems: 5/,
+      /broken has an inputSchema that cannot be compiled/,
+      /Problems: 6/,
     ]) {
       expect(stdout).toMatch(part);
     }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { DefinitionError } from 'yith';
+import { DefinitionError, Doc, LuaService, Prompt } from 'yith';
+import { connectHttp, listen } from '../support/http';
 import { Probe, untilAborted } from '../support/probe';
 import { ROOT, until } from '../support/processes';
 import { useServers } from '../support/servers';
@@ -93,4 +94,34 @@ it('does not blame a read-only setting for a documented helper that is missing',
   const { error } = await server.evaluate('helper()');
   expect(error?.kind).toBe('unknown-function');
   expect(error?.message).not.toContain('read-only');
+});
+
+it('lets a caller give up on a start that hangs', async () => {
+  let release!: () => void;
+  const slow = Object.assign(new Probe(), {
+    onStart: () => new Promise<void>((resolve) => (release = resolve)),
+  });
+  const { isError } = await serve({ services: [slow] }).callTool(
+    'evaluate',
+    { code: 'look()' },
+    { signal: AbortSignal.timeout(10) },
+  );
+  release();
+  expect(isError).toBe(true);
+});
+
+it('holds a prompt to the time limit', async () => {
+  let signal!: AbortSignal;
+  class Stuck extends LuaService {
+    @Prompt() @Doc('Never ready.') stuck(): Promise<string> {
+      signal = this.context.signal;
+      return new Promise(() => {});
+    }
+  }
+  const { url, close } = await listen(
+    serve({ services: [new Stuck()], limits: { timeoutMs: 50 } }).httpHandler(),
+  );
+  await expect((await connectHttp(url)).getPrompt({ name: 'stuck' })).rejects.toThrow('timeoutMs');
+  close();
+  expect(signal.aborted).toBe(true);
 });

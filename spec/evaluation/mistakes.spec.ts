@@ -140,6 +140,40 @@ it.each([
   'return #"True" - 3',
 ])('has no warning for %j', async (code) => expect((await server.evaluate(code)).text).toBe('1'));
 
+it.each([
+  'local out = {} for _, r in ipairs(rows) do out[#out + 1] = r.id end',
+  'local half = n // size or 0',
+  'for _, d in ipairs(q.range) do print(d) end',
+  'local t = { a = 1, ["b c"] = s:upper(), f = x and 1 or 2 }',
+  'if a ~= b and #list >= 2 then s = s .. ("x"):rep(2) end',
+  'while i <= n do i = i + 1 if i % 2 == 0 then goto continue end ::continue:: end',
+  'local function f(a, ...) return { ... }, t[1], t[#t] end',
+  'table.sort(rows, function(a, b) if a.n == b.n then return a.id < b.id end return a.n > b.n end)',
+])('blames no valid line for a mistake after it: %s', async (valid) => {
+  for (const mistake of ['print("a" "b"))', ')']) {
+    const { error } = await server.evaluate(`${valid}\n${mistake}`);
+    expect(error).toMatchObject({ kind: 'syntax', line: 2, message: expect.not.stringContaining('hint:') });
+  }
+});
+
+it.each(['return count + 1', 'sum = sum + 1', 'return list[1]', 'return items.first'])(
+  'takes %j for a variable',
+  async (code) => {
+    expect((await server.evaluate(code)).text).toContain('is not defined here');
+  },
+);
+
+// A pattern that backtracks would take hours on these, and jest would end the test.
+it.each([
+  ['a fence and spaces', `\`\`\`${' '.repeat(1e6)}!`],
+  ['blank lines', `${'\n'.repeat(1e6)}x = = 1`],
+  ['backticks', '`'.repeat(1e6)],
+  ['brackets', `x ${'[='.repeat(5e5)}`],
+  ['keywords', `x = null ${'local '.repeat(1e5)}`],
+])('words an error in a megabyte of %s', async (_name, code) => {
+  expect((await server.evaluate(code)).text.length).toBeLessThan(1000);
+});
+
 it('says when a script shows nothing, and how to see a value', async () => {
   expect((await server.evaluate('local sum = add({a = 1, b = 2})')).text).toBe(
     'The script ran, made 1 API call, and printed and returned nothing. To see a value, use return or print.',

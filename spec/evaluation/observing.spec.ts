@@ -5,6 +5,7 @@ import {
   InMemorySpanExporter,
   SimpleSpanProcessor,
 } from '@opentelemetry/sdk-trace-base';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Call, LuaError } from 'yith';
 import { Probe } from '../support/probe';
 import { useServers } from '../support/servers';
@@ -34,6 +35,23 @@ describe('aroundCall', () => {
     const result = await serve({ services: [new Probe()], aroundCall, approve }).evaluate('wipe(1)');
     expect(result).toMatchObject({ text: 'Error: line 1: wipe: not today', calls: [{ outcome: 'refused' }] });
     expect(approve).not.toHaveBeenCalled();
+  });
+
+  it.each<[string, (call: Call, next: () => Promise<unknown>) => unknown, string, string]>([
+    ['swallows a refusal', (_call, next) => next().catch(() => 'fallback'), 'wipe(1)', 'refused'],
+    ['retries after a lost attempt', (_call, next) => next().catch(next), 'save("lost")', 'unknown'],
+    ['forgets to return a failure', (_call, next) => void next(), 'save("no")', 'failed'],
+    ['forgets to return a success', (_call, next) => void next(), 'save(1)', 'completed'],
+  ])('keeps the record true when it %s', async (_name, aroundCall, code, outcome) => {
+    let attempts = 0;
+    const probe = new Probe(async (_context, value) => {
+      await sleep(5);
+      if (value === 'lost' && attempts++ === 0) throw new Error('reset');
+      if (value !== 1) throw new LuaError('no');
+    });
+    expect((await serve({ services: [probe], aroundCall }).evaluate(code)).calls).toMatchObject([
+      { outcome },
+    ]);
   });
 
   it('does not hide a write by failing after it', async () => {

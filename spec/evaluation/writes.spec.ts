@@ -45,6 +45,21 @@ describe('the writes of a failed script', () => {
     expect(text).toMatch(/the end.*save\(\{"id":1\}\).*498 more calls of save.*save\(\{"id":500\}\)/s);
   });
 
+  it('show the gaps in a run that is too long to list', async () => {
+    const probe = new Probe((_context, id) => (id === 250 ? Promise.reject(new LuaError('no')) : id));
+    const server = serve({ services: [probe], limits: { outputChars: 1000 } });
+    const { text } = await server.evaluate('for i = 1, 500 do pcall(save, i) end error("x")');
+    expect(text).toMatch(/save\(500\) -> 500\n1 other calls failed and were not made:\n {2}save\(250\)$/);
+  });
+
+  it('keep their detail beside an error that would fill the reply', async () => {
+    const { text } = await serve({ services: [new Probe()] }).evaluate(
+      'save(1) save(2) error(("x"):rep(30000))',
+    );
+    expect(text).toMatch(/save\(1\) -> 1\n {2}save\(2\) -> 2$/);
+    expect(text.length).toBeLessThanOrEqual(24_000);
+  });
+
   it('never happen when a later line calls a function that does not exist', async () => {
     const shop = new Shop();
     const { error } = await serve({ services: [shop] }).evaluate(

@@ -106,6 +106,12 @@ describe('with a client', () => {
     expect(questions).toHaveLength(1);
   });
 
+  it('stops asking a person who keeps declining, and shows the defaults that would apply', async () => {
+    answers = Array(3).fill({ action: 'decline' });
+    await evaluate('for i = 1, 10 do pcall(bench.purge) end');
+    expect(questions).toEqual(Array(3).fill(expect.stringMatching(/\neverything = true \(the default\)$/)));
+  });
+
   it('serves prompts, with checked arguments and completion', async () => {
     expect((await client.listPrompts()).prompts).toMatchObject([
       {

@@ -107,3 +107,8 @@ it('gives the names that it knows beside those that it does not', async () => {
     content: [{ text: expect.stringMatching(/^There is no function constructor.*function books.burn/s) }],
   });
 });
+
+it('repeats an unknown name without splitting a character, and refuses a flood of names', async () => {
+  expect((await docs(`a${'😀'.repeat(60)}`)).isWellFormed()).toBe(true);
+  expect(await docs('books '.repeat(1e5))).toContain('at most 50 names');
+});

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream, existsSync } from 'node:fs';
 import { addAbortSignal, type Readable } from 'node:stream';
-import { endLine } from '../../evaluation/cut-text';
+import { endLine } from '../../reference/cut-text';
 import { CALLER, type Command, type Invocation, UsageError, YES } from '../command';
 import { Terminal } from '../terminal';
 
@@ -38,8 +38,8 @@ async function readScript({ words: [word], runtime, stop }: Invocation): Promise
   if (word === undefined && process.stdin.isTTY)
     throw new UsageError('eval needs a script, a .lua file, or - for stdin.');
   const fromStdin = word === undefined || word === '-';
-  // "return x.lua" is a script; a path has no such spaces unless it leads to a file.
-  const isPath = !fromStdin && /\.lua$/i.test(word) && (!/\s/.test(word) || existsSync(word));
+  // "return x.lua" is a script, and so is a bare word, whatever files the folder has.
+  const isPath = !fromStdin && (/^\S+\.lua$/i.test(word) || (/[./\\]/.test(word) && existsSync(word)));
   if (!fromStdin && !isPath) return word;
 
   const source = isPath ? word : 'stdin';

@@ -1,4 +1,4 @@
-import { endLine } from '../../evaluation/cut-text';
+import { endLine } from '../../reference/cut-text';
 import { PER_PAGE } from '../../reference/listing';
 import { callTool } from '../../tools/call-tool';
 import { HITS, type ToolName } from '../../tools/tool-definitions';
@@ -35,19 +35,19 @@ export const apiSearch: Command = {
 };
 
 export const apiList: Command = {
+  operands: '[NAMESPACE]',
   summary: 'List the functions.',
-  mostWords: 0,
+  mostWords: 1,
   flags: {
     ...CALLER,
     page: { type: 'string', value: 'N', help: 'The page to show.' },
     'per-page': { type: 'string', value: 'N', help: 'Functions on a page.' },
-    namespace: { type: 'string', value: 'NAME', help: 'Only this namespace.' },
   },
   run: (invocation) =>
     show(invocation, 'list', {
       page: numberFlag(invocation.flags, 'page', 1, 1_000_000),
       per_page: numberFlag(invocation.flags, 'per-page', 1, PER_PAGE.max),
-      namespace: invocation.flags.namespace,
+      namespace: invocation.words[0],
     }),
 };
 

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { untilAborted } from '../../evaluation/until-aborted';
 import type * as Stdio from '../../mcp/serve-stdio';
 import { CALLER, type Command, YES } from '../command';
 
@@ -12,7 +12,7 @@ export const stdio: Command = {
     runtime.warm();
     const started = runtime.start();
     const { serveStdio } = require('../../mcp/serve-stdio') as typeof Stdio;
-    await Promise.race([started, once(stop, 'abort')]);
+    await untilAborted(started, stop);
     if (stop.aborted) return 0;
     if (process.stdin.isTTY) {
       console.error(

@@ -64,7 +64,9 @@ function missingNameHint(message: string, line: SourceLine, catalog: Catalog): s
   );
   const full = written?.[0].replace(':', '.') ?? name;
   const ownsNamespace = catalog.services.some(({ namespace }) => full.startsWith(`${namespace}.`));
-  const advice = ownsNamespace ? undefined : (foreignNameAdvice(full) ?? foreignNameAdvice(name));
+  // A variable that happens to be called count or list is not a function from elsewhere.
+  const isForeign = !ownsNamespace && (action === 'call' || line.code.includes(`${full}(`));
+  const advice = isForeign ? (foreignNameAdvice(full) ?? foreignNameAdvice(name)) : undefined;
   const [similar] = action === 'call' || full !== name ? similarFunctions(catalog, full) : [];
   if (advice ?? similar) return advice ?? `Did you mean ${similar}?`;
   return role === 'global' ? `${name} is not defined here. Nothing is kept from earlier scripts.` : undefined;

@@ -1,11 +1,11 @@
 import type { Catalog, CatalogFunction } from '../../catalog/model';
 import { similarFunctions } from '../../reference/lookup';
 import { namedShapes, shapeLine, signature } from '../../reference/signature';
-import { head, shorten } from '../cut-text';
+import { head, shorten } from '../../reference/cut-text';
 import type { EvaluationError } from '../result';
 import { foreignNameAdvice } from './foreign-names';
 import { runtimeHint } from './runtime-hints';
-import { type SourceLine, sourceLines } from './source-line';
+import { lineAt, type SourceLine, sourceLines } from './source-line';
 import { habitHints, syntaxMessageHint } from './syntax-hints';
 
 const QUOTED_CHARS = 160;
@@ -31,9 +31,12 @@ export function syntaxError(script: string, message: string, line: number | unde
   );
   const previous = numbers.at(-2);
   // Prose before a code fence fails on its first word, and the fence is the better clue.
-  const fence = /^\s*```/m.exec(script) && script.slice(0, script.indexOf('```')).split('\n').length;
-  const blamed =
-    [fence, line, previous].find((number) => number && habitHints(at(number)).length > 0) ?? undefined;
+  const fence = /^[ \t]*```/m.exec(script);
+  // The line before is in question only if Lua gave up at the very start of this one.
+  const token = /near '(.*)'$/.exec(message)?.[1] ?? '';
+  const earlier = at(line).text.trimStart().startsWith(token) ? previous : undefined;
+  const suspects = [fence ? lineAt(script, fence.index) : undefined, line, earlier];
+  const blamed = suspects.find((number) => number !== undefined && habitHints(at(number)).length > 0);
   const hints = blamed ? habitHints(at(blamed)) : [syntaxMessageHint(message, numbers.map(at))];
   // An error at the very end of a script falls on a line with nothing to show.
   const shown = blamed ?? (at(line).code.trim() === '' ? (previous ?? line) : line);

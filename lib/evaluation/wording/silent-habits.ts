@@ -1,4 +1,4 @@
-import { blankOut } from './source-line';
+import { blankOut, lineAt } from './source-line';
 
 const SUSPECT = /\b(?:await|True|False|None|null|undefined)\b/;
 const USE = /(?<![\w.:])(?:await(?=[ \t]+\w)|True|False|None|null|undefined)\b/g;
@@ -25,8 +25,7 @@ export function silentHabitNote(script: string): string | undefined {
       `\\b(?:local|for|function)\\b[^=)\\n]{0,200}\\b${word}\\b|\\b${word}\\s*=(?!=)`,
     );
     if (definition.test(code)) continue;
-    const line = code.slice(0, index).split('\n').length;
-    return `Note: line ${line}: ${word} is not a Lua word, so it was nil. ${LUA_WAY[word] ?? FOR_NOTHING}`;
+    return `Note: line ${lineAt(code, index)}: ${word} is not a Lua word, so it was nil. ${LUA_WAY[word] ?? FOR_NOTHING}`;
   }
   return undefined;
 }

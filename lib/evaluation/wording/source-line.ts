@@ -1,4 +1,4 @@
-import { shorten } from '../cut-text';
+import { shorten } from '../../reference/cut-text';
 
 /** Hints use patterns that backtrack, so they never see more of a line than this. */
 const LINE_CHARS = 400;
@@ -19,6 +19,10 @@ export function sourceLines(script: string): (line: number) => SourceLine {
     text: shorten(texts[line - 1] ?? '', LINE_CHARS),
     code: (codes[line - 1] ?? '').slice(0, LINE_CHARS),
   });
+}
+
+export function lineAt(script: string, index: number): number {
+  return script.slice(0, index).split('\n').length;
 }
 
 /** The script with its comments, and the insides of its strings, turned to spaces. */

@@ -18,10 +18,13 @@ const HABITS: readonly Habit[] = [
   [/[“”‘’]/, 'Use straight quotes: "text".'],
   [/[\u00a0\u2000-\u200d\u202f\u3000\ufeff]/, 'This line has a special space character. Use plain spaces.'],
   [
-    /(?:^|[;{,]|\b(?:do|then|end))\s*\/\/|\s\/\/\s+[A-Za-z]+\s+[A-Za-z]|\/\*/,
+    /(?:^|[;{,]|\b(?:do|then|end))\s*\/\/|\s\/\/\s+[A-Za-z]+\s+(?!(?:or|and|then|do|end|else)\b)[A-Za-z]|\/\*/,
     'A comment starts with --, as in: -- note',
   ],
-  [/^\s*#|\s#\s+[A-Za-z]/, 'A comment starts with --, as in: -- note (# is the length operator).'],
+  [
+    /^\s*#\s|^#|[\w)"']\s+#\s+[A-Za-z]/,
+    'A comment starts with --, as in: -- note (# is the length operator).',
+  ],
   [/!==?|<>/, 'Not equal is ~=, as in: if a ~= b then'],
   [/===/, 'Equal is ==.'],
   [/&&|\|\|/, 'Write "and" for && and "or" for ||.'],
@@ -49,11 +52,11 @@ const HABITS: readonly Habit[] = [
     'There is nothing to import: the API and json are already there.',
   ],
   [
-    /\bfor\s*\(|\bfor\b.*\b(?:of|range)\b|\.forEach\b/,
+    /\bfor\s*\(|\bfor\s+\w+\s+(?:of\b|in\s+range\b)|\.forEach\b/,
     'Loop with: for i = 1, n do ... end, or: for _, item in ipairs(list) do ... end',
   ],
   [
-    /[[{].*\S\s+for\s+\w.*\bin\b.*[\]}]/,
+    /[[{][^\]}]*\S\s+for\s+\w(?!.*\bdo\b).*\bin\b.*[\]}]/,
     'Lua has no comprehensions. Fill a table in a loop: out[#out + 1] = value',
   ],
   [

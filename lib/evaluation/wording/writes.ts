@@ -1,4 +1,4 @@
-import { shorten } from '../cut-text';
+import { shorten } from '../../reference/cut-text';
 import type { CallRecord } from '../result';
 
 const DONE = 'These writes completed. Do not repeat them:';
@@ -7,6 +7,7 @@ const UNKNOWN = 'These writes may or may not have happened. Check before you rep
 /** Lengths of a call's arguments and of its result, tried in turn until the list fits. */
 const DETAIL_CHARS = [Infinity, 120, 60, 30];
 const SHORTEST_CHARS = 240;
+const MOST_GAPS = 5;
 
 /**
  * The writes of a failed script, in as much detail as `chars` allows, and at least as counts.
@@ -27,9 +28,9 @@ export function writesText(calls: readonly CallRecord[], chars: number): string 
     ...DETAIL_CHARS.map(
       (detail) => (group: readonly CallRecord[]) => group.map((call) => line(call, detail)),
     ),
-    (group: readonly CallRecord[]) => runs(group),
+    (group: readonly CallRecord[]) => [...runs(group), ...(group === done ? gaps(writes) : [])],
   ];
-  for (const account of chars > 0 ? accounts : []) {
+  for (const account of accounts) {
     const text = render(account);
     if (text.length <= chars) return text;
   }
@@ -49,6 +50,17 @@ function runs(group: readonly CallRecord[]): string[] {
     if (lines.length <= 3) return lines;
     return [...lines.slice(0, 1), `  ... ${lines.length - 2} more calls of ${name} ...`, ...lines.slice(-1)];
   });
+}
+
+/** Without these, a first and a last call would read as an unbroken run. */
+function gaps(writes: readonly CallRecord[]): string[] {
+  const unmade = writes.filter((call) => call.outcome === 'failed' || call.outcome === 'refused');
+  if (unmade.length === 0) return [];
+  const shown = unmade.slice(0, MOST_GAPS).map((call) => line(call, 60));
+  return [
+    `${unmade.length} other calls failed and were not made${unmade.length > MOST_GAPS ? ', such as' : ''}:`,
+    ...shown,
+  ];
 }
 
 function counts(group: readonly CallRecord[]): string {

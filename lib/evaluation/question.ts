@@ -1,0 +1,63 @@
+import { luaKey } from '../catalog/lua-names';
+import type { ApiFunction, Field } from '../catalog/model';
+import { summary } from '../reference/signature';
+import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
+import { brief } from './brief';
+import { shorten } from '../reference/cut-text';
+
+const MOST_LINES = 50;
+const VALUE_CHARS = 4000;
+/** Characters that could disguise the text around them. */
+const DECEPTIVE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+/** A destructive call, as it is shown to a person. */
+export interface Question {
+  readonly name: string;
+  readonly summary: string;
+  /** One `name = value` for each argument, and for each default that will apply. */
+  readonly args: readonly string[];
+  readonly signal: AbortSignal;
+}
+
+export function questionFor(fn: ApiFunction, args: readonly WireValue[], signal: AbortSignal): Question {
+  const { fields, given } = namedArguments(fn, args);
+  const names = new Set(given.map(([name]) => name));
+  const defaults = fields.filter((field) => field.default !== undefined && !names.has(field.name));
+  const lines = [
+    ...given.slice(0, MOST_LINES).map(([name, value]) => line(name, value)),
+    ...(given.length > MOST_LINES ? [`(${given.length - MOST_LINES} more are not shown)`] : []),
+    ...defaults.map((field) => `${line(field.name, field.default as WireValue)} (the default)`),
+  ];
+  return { name: fn.name, summary: summary(fn.description), args: lines, signal };
+}
+
+/** The fields of a lone table count as arguments, so that a long one cannot push another out of sight. */
+function namedArguments(
+  { parameters }: ApiFunction,
+  args: readonly WireValue[],
+): { fields: readonly Field[]; given: [string, WireValue][] } {
+  const [first = {}] = args;
+  const only = parameters.length === 1 ? parameters[0]?.type : undefined;
+  const isTable = typeof first === 'object' && first !== null && !isMark(first);
+  if (only && isTable && (only.kind === 'object' || (args.length === 1 && !Array.isArray(first)))) {
+    const given = Object.entries(first).map(([key, value]): [string, WireValue] => [unescapeKey(key), value]);
+    if (only.kind === 'object' && (args.length > 0 || parameters[0]?.default === undefined)) {
+      return { fields: only.shape.fields, given };
+    }
+    if (given.length > 0) return { fields: [], given };
+  }
+  const given = parameters.flatMap(({ name }, index): [string, WireValue][] => {
+    const value = args[index];
+    return value === undefined || (isMark(value) && value[MARK] === 'nil') ? [] : [[name, value]];
+  });
+  return { fields: parameters, given };
+}
+
+function line(name: string, value: WireValue): string {
+  const text = brief([value], VALUE_CHARS);
+  const note = text.length >= VALUE_CHARS - 1 && text.endsWith('…') ? ' (the rest is not shown)' : '';
+  return `${luaKey(shorten(name, 100))} = ${text}${note}`.replace(
+    DECEPTIVE,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
