@@ -13,7 +13,7 @@ const mayImport = {
   guest: ['sandbox/protocol', 'sandbox/frames', 'sandbox/wire-value', 'sandbox/setup'],
   evaluation: ['service', 'catalog', 'reference', 'marshal', 'sandbox'],
   tools: ['service', 'decorators', 'catalog', 'reference', 'marshal', 'evaluation', 'sandbox/limits'],
-  mcp: ['service', 'catalog', 'evaluation', 'tools'],
+  mcp: ['service', 'catalog', 'reference', 'evaluation', 'tools'],
   cli: ['service', 'catalog', 'reference', 'evaluation', 'tools', 'mcp'],
 };
 

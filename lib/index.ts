@@ -1,31 +1,32 @@
 import 'reflect-metadata';
 
-export { DefinitionError, type DefinitionProblem } from './catalog/definition-error';
-export type { Limits } from './sandbox/limits';
-export type { RawFunction, RawLauxlib, RawLua, RawState, Setup, SetupToolkit } from './sandbox/setup';
+// Services
 export type { Auth, CallContext } from './service/call-context';
 export type { Effect } from './service/effect';
 export { LuaError } from './service/lua-error';
 export { LuaService } from './service/lua-service';
 export { type SchemaFunction, SchemaService, type SchemaServiceOptions } from './service/schema-service';
-export type { FunctionDocumentation } from './catalog/function-documentation';
+export { McpService } from './mcp/upstream/mcp-service';
+export type {
+  McpCommandOptions,
+  McpMountOptions,
+  McpServiceOptions,
+  McpUrlOptions,
+} from './mcp/upstream/options';
+
+// Decorators and types
 export { Doc, type DocOptions } from './decorators/doc';
 export { Field, type FieldOptions } from './decorators/field';
 export { LuaFunction, type LuaFunctionOptions, type ServiceMethodDecorator } from './decorators/lua-function';
 export { Param, type ParamOptions } from './decorators/param';
 export { Prompt, type PromptMessage, type PromptOptions } from './decorators/prompt';
-export {
-  enumOf,
-  Int,
-  Json,
-  mapOf,
-  Nothing,
-  nullable,
-  type TypeExpression,
-  type TypeMarker,
-  unionOf,
-  type ValueOf,
-} from './decorators/type-expression';
+export { enumOf, Int, Json, mapOf, Nothing, nullable, unionOf } from './decorators/type-expression';
+export type { TypeExpression, TypeMarker, ValueOf } from './decorators/type-expression';
+
+// The server and its options
+export { LuaServer } from './lua-server';
+export { DefinitionError, type DefinitionProblem } from './catalog/definition-error';
+export type { FunctionDocumentation } from './catalog/function-documentation';
 export type {
   Approval,
   Call,
@@ -36,6 +37,10 @@ export type {
   LuaServerOptions,
   Progress,
 } from './evaluation/options';
+export type { Limits } from './sandbox/limits';
+export type { RawFunction, RawLauxlib, RawLua, RawState, Setup, SetupToolkit } from './sandbox/setup';
+
+// Results
 export type {
   CallRecord,
   ErrorKind,
@@ -43,13 +48,5 @@ export type {
   EvaluationResult,
   ImageContent,
 } from './evaluation/result';
-export { LuaServer } from './lua-server';
-export { McpService } from './mcp/upstream/mcp-service';
-export type {
-  McpCommandOptions,
-  McpMountOptions,
-  McpServiceOptions,
-  McpUrlOptions,
-} from './mcp/upstream/options';
 export type { TextContent, ToolResult } from './tools/call-tool';
 export type { ToolFormats, ToolSchema } from './tools/tool-definitions';

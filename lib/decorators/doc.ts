@@ -16,7 +16,7 @@ export interface DocOptions {
  *
  * @example
  * ```ts
- * \@Doc('Find the orders of one customer.', { example: 'return orders.find({ customer = "Acme" })' })
+ * @Doc('Find the orders of one customer.', { example: 'return orders.find({ customer = "Acme" })' })
  * ```
  */
 export function Doc(

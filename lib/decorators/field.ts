@@ -15,7 +15,7 @@ export interface FieldOptions {
  *
  * @example
  * ```ts
- * \@Field(() => [[Int]], { optional: true }) grid?: number[][];
+ * @Field(() => [[Int]], { optional: true }) grid?: number[][];
  * ```
  */
 export function Field(type: () => TypeExpression, options?: FieldOptions): PropertyDecorator;

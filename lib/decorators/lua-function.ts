@@ -30,9 +30,9 @@ export type ServiceMethodDecorator<Result> = (
  *
  * @example
  * ```ts
- * \@LuaFunction({ returns: () => [Order], effect: 'read' })
- * \@Doc('Find the orders of one customer.')
- * async find(\@Param('query') query: OrderQuery): Promise<Order[]> {
+ * @LuaFunction({ returns: () => [Order], effect: 'read' })
+ * @Doc('Find the orders of one customer.')
+ * async find(@Param('query') query: OrderQuery): Promise<Order[]> {
  *   return this.db.orders(query);
  * }
  * ```

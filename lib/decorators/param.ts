@@ -19,7 +19,7 @@ export interface ParamOptions {
  *
  * @example
  * ```ts
- * cancelOrder(\@Param('id', 'Order number.', { rules: [IsInt(), Min(1)] }) id: number): void {}
+ * cancelOrder(@Param('id', 'Order number.', { rules: [IsInt(), Min(1)] }) id: number): void {}
  * ```
  */
 export function Param(name: string, text?: string, options?: ParamOptions): ParameterDecorator;

@@ -25,9 +25,9 @@ export interface PromptMessage {
  *
  * @example
  * ```ts
- * \@Prompt({ title: 'Review an order' })
- * \@Doc('Check one order for mistakes.')
- * reviewOrder(\@Param('id', 'Order number.', { type: () => Int }) id: number): string {
+ * @Prompt({ title: 'Review an order' })
+ * @Doc('Check one order for mistakes.')
+ * reviewOrder(@Param('id', 'Order number.', { type: () => Int }) id: number): string {
  *   return `Look up order ${id} and list anything unusual.`;
  * }
  * ```

@@ -2,7 +2,7 @@
 export interface TypeMarker<T> {
   /** Which marker this is. */
   readonly marker: 'int' | 'json' | 'nothing' | 'map' | 'enum' | 'union' | 'nullable';
-  /** What the helper was given. */
+  /** @internal What the helper was given. */
   readonly operands: readonly unknown[];
   /** Never set. It carries `T` for the compiler. */
   readonly value?: () => T;
@@ -47,7 +47,7 @@ function mark<T>(marker: TypeMarker<T>['marker'], ...operands: unknown[]): TypeM
  *
  * @example
  * ```ts
- * \@LuaFunction({ returns: () => Int })
+ * @LuaFunction({ returns: () => Int })
  * ```
  */
 export const Int: TypeMarker<number> = mark('int');
@@ -60,7 +60,7 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
  *
  * @example
  * ```ts
- * store(\@Param('value', { type: () => Json }) value: Json): void {}
+ * store(@Param('value', { type: () => Json }) value: Json): void {}
  * ```
  */
 export const Json: TypeMarker<NonNullable<unknown> | null | undefined> = mark('json');
@@ -70,7 +70,7 @@ export const Json: TypeMarker<NonNullable<unknown> | null | undefined> = mark('j
  *
  * @example
  * ```ts
- * \@LuaFunction({ returns: () => Nothing })
+ * @LuaFunction({ returns: () => Nothing })
  * ```
  */
 export const Nothing: TypeMarker<void> = mark('nothing');
@@ -80,7 +80,7 @@ export const Nothing: TypeMarker<void> = mark('nothing');
  *
  * @example
  * ```ts
- * \@LuaFunction({ returns: () => mapOf(Int) })
+ * @LuaFunction({ returns: () => mapOf(Int) })
  * ```
  */
 export function mapOf<E extends TypeExpression>(
@@ -94,7 +94,7 @@ export function mapOf<E extends TypeExpression>(
  *
  * @example
  * ```ts
- * \@Field(() => enumOf('asc', 'desc')) order!: 'asc' | 'desc';
+ * @Field(() => enumOf('asc', 'desc')) order!: 'asc' | 'desc';
  * ```
  */
 export function enumOf<const T extends string | number | boolean>(...values: T[]): TypeMarker<T>;
@@ -112,7 +112,7 @@ export function enumOf(...operands: unknown[]): TypeMarker<unknown> {
  *
  * @example
  * ```ts
- * \@Field(() => unionOf(Card, Transfer)) payment!: Card | Transfer;
+ * @Field(() => unionOf(Card, Transfer)) payment!: Card | Transfer;
  * ```
  */
 export function unionOf<Members extends TypeExpression[]>(
@@ -126,7 +126,7 @@ export function unionOf<Members extends TypeExpression[]>(
  *
  * @example
  * ```ts
- * \@Field(() => [nullable(Number)]) readings!: (number | null)[];
+ * @Field(() => [nullable(Number)]) readings!: (number | null)[];
  * ```
  */
 export function nullable<E extends TypeExpression>(type: E): TypeMarker<ValueOf<E> | null | undefined> {

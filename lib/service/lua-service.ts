@@ -6,9 +6,9 @@ import { type CallContext, currentCall } from './call-context';
  * @example
  * ```ts
  * class Greeter extends LuaService {
- *   \@LuaFunction({ effect: 'read' })
- *   \@Doc('Greet someone.')
- *   greet(\@Param('name') name: string): string {
+ *   @LuaFunction({ effect: 'read' })
+ *   @Doc('Greet someone.')
+ *   greet(@Param('name') name: string): string {
  *     return `Hello, ${name}`;
  *   }
  * }
