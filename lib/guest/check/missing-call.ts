@@ -26,6 +26,8 @@ class Walk {
   private readonly entered = new Set<Expression>();
   private readonly gotos = new Set<string>();
   private breaks = false;
+  /** A script that reads `_VERSION` may, past any open choice, be in code that is meant for another Lua. */
+  private mayBeForOtherLua = false;
 
   constructor(
     private readonly survey: Survey,
@@ -101,6 +103,7 @@ class Walk {
 
   /** Tells whether the body can break out of the loop. */
   private loop(walkBody: () => void): boolean {
+    this.noteOpenChoice();
     const outer = this.breaks;
     this.breaks = false;
     walkBody();
@@ -123,7 +126,13 @@ class Walk {
 
   private condition(node: Expression): boolean | undefined {
     this.expression(node);
-    return this.constants.truth(node);
+    const truth = this.constants.truth(node);
+    if (truth === undefined) this.noteOpenChoice();
+    return truth;
+  }
+
+  private noteOpenChoice(): void {
+    this.mayBeForOtherLua = this.survey.globals.fields.has('_VERSION');
   }
 
   private expressions(nodes: Expression[]): void {
@@ -143,27 +152,25 @@ class Walk {
 
   private call(callee: Expression, args: Expression[]): void {
     const variable = this.survey.variableOf(callee);
-    if (variable?.path && this.environment.isMissing(variable)) {
+    if (variable?.path && !this.mayBeForOtherLua && this.environment.isMissing(variable)) {
       this.found ??= { path: variable.path, line: callee.loc?.start.line ?? 1 };
     }
     this.expressions([callee, ...args]);
     this.enter(callee);
     if (!UNPROTECTED_CALLERS.has(this.globalName(callee) ?? '')) return;
     const isTaskList = this.globalName(callee) === 'parallel';
-    for (const argument of isTaskList ? args.flatMap((list) => operands(this.definition(list))) : args) {
+    for (const argument of isTaskList
+      ? args.flatMap((list) => operands(this.survey.definitionOf(list)))
+      : args) {
       this.enter(argument);
     }
   }
 
   private enter(callee: Expression): void {
-    const target = this.definition(callee);
+    const target = this.survey.definitionOf(callee);
     if (target.type !== 'FunctionDeclaration' || this.entered.has(target)) return;
     this.entered.add(target);
     this.block(target.body);
-  }
-
-  private definition(node: Expression): Expression {
-    return this.survey.variableOf(node)?.onlyValue ?? node;
   }
 
   /** The dotted name of a global that the script does not replace. */

@@ -3,8 +3,8 @@ import type { Expression, FunctionDeclaration, Node, Statement } from 'luaparse'
 import { operands } from './syntax';
 import { Variable } from './variable';
 
-/** Names through which a chunk can reach any global, or learn that it runs on another Lua than it expects. */
-const REFLECTIVE = ['_G', '_ENV', '_VERSION', 'load'];
+/** Names through which a chunk can reach any global. */
+const REFLECTIVE = ['_G', '_ENV', 'load'];
 
 /** What a chunk does with each of its names, wherever it does so and whether or not that code can run. */
 export class Survey {
@@ -12,7 +12,10 @@ export class Survey {
   readonly globals = new Variable([]);
   private readonly variables = new Map<Node, Variable>();
   private readonly scopes: Map<string, Variable>[] = [];
-  private protection = 0;
+  /** Every mention of a variable, in order, and the stretch of them that lies in each function. */
+  private readonly mentions: Variable[] = [];
+  private readonly stretches = new Map<Expression, [start: number, end: number]>();
+  private readonly protectedCallees: Expression[] = [];
 
   /** Throws on a chunk that luaparse cannot read, or that is nested too deeply to walk. */
   constructor(source: Buffer) {
@@ -20,6 +23,7 @@ export class Survey {
     const options = { luaVersion: '5.3', encodingMode: 'pseudo-latin1', comments: false } as const;
     this.body = parse(source.toString('latin1'), { ...options, locations: true }).body;
     this.block(this.body);
+    for (const callee of this.protectedCallees) this.markProbed(callee);
     if (REFLECTIVE.some((name) => this.globals.fields.has(name))) this.globals.escapes = true;
     if (this.globals.fields.get('require')?.escapes) this.globals.escapes = true;
     // The metatable of strings leads to the string library.
@@ -29,6 +33,21 @@ export class Survey {
   /** The variable that a name or a chain of named fields stands for. */
   variableOf(node: Node): Variable | undefined {
     return this.variables.get(node);
+  }
+
+  /** The expression that certainly gives a name its value, or else the node itself. */
+  definitionOf(node: Expression): Expression {
+    const variable = this.variableOf(node);
+    for (let table = variable?.table; table; table = table.table) {
+      if (table.escapes) return node;
+    }
+    return variable?.onlyValue ?? node;
+  }
+
+  private markProbed(callee: Expression): void {
+    const stretch = this.stretches.get(this.variableOf(callee)?.onlyValue ?? callee);
+    if (!stretch) return;
+    for (const variable of this.mentions.slice(...stretch)) variable.probed = true;
   }
 
   private block(body: Statement[], locals: string[] = [], condition?: Expression): void {
@@ -91,12 +110,15 @@ export class Survey {
     }
   }
 
-  private function({ parameters, identifier, body }: FunctionDeclaration): void {
+  private function(node: FunctionDeclaration): void {
+    const { parameters, identifier, body } = node;
+    const start = this.mentions.length;
     const names = parameters.flatMap((parameter) =>
       parameter.type === 'Identifier' ? [parameter.name] : [],
     );
     const isMethod = identifier?.type === 'MemberExpression' && identifier.indexer === ':';
     this.block(body, isMethod ? ['self', ...names] : names);
+    this.stretches.set(node, [start, this.mentions.length]);
   }
 
   private values(nodes: Expression[]): void {
@@ -113,7 +135,7 @@ export class Survey {
     const variable = this.find(node);
     if (!variable) return undefined;
     this.variables.set(node, variable);
-    variable.probed ||= this.protection > 0;
+    this.mentions.push(variable);
     return variable;
   }
 
@@ -125,7 +147,8 @@ export class Survey {
           this.globals.field(node.name)
         );
       case 'MemberExpression': {
-        const table = this.resolve(node.base);
+        const isStringField = node.base.type === 'StringLiteral' && node.indexer === '.';
+        const table = isStringField ? this.globals.field('string') : this.resolve(node.base);
         if (node.indexer === ':') table?.methods.add(node.identifier.name);
         return table?.field(node.identifier.name);
       }
@@ -154,10 +177,8 @@ export class Survey {
       const isNamed = first?.type === 'StringLiteral' && first.value !== '_G';
       (isNamed ? this.globals.field(first.value) : this.globals).escapes = true;
     }
-    const protects = Number((name === 'pcall' || name === 'xpcall') && first?.type === 'FunctionDeclaration');
-    this.protection += protects;
+    if (first && (name === 'pcall' || name === 'xpcall')) this.protectedCallees.push(first);
     this.values(args);
-    this.protection -= protects;
   }
 }
 
@@ -166,5 +187,8 @@ function assign(variable: Variable | undefined, value: Expression | undefined): 
   if (value?.type !== 'TableConstructorExpression') return;
   for (const field of value.fields) {
     if (field.type === 'TableKeyString') assign(variable?.field(field.key.name), field.value);
+    if (field.type !== 'TableKey' || !variable) continue;
+    if (field.key.type === 'StringLiteral') assign(variable.field(field.key.value), field.value);
+    else variable.escapes = true;
   }
 }
