@@ -3,11 +3,13 @@ import { send } from './channel';
 import {
   fromBytes,
   fromText,
+  globalsOf,
   lauxlib,
   lua,
   type LuaState,
   pop,
   push,
+  runningFunction,
   Table,
   to_jsstring,
   to_luastring,
@@ -28,7 +30,9 @@ export function createToolkit(host: Host): SetupToolkit {
     to_jsstring,
     print: (text) => host.output.writeLine([String(text).toWellFormed()]),
     abort(reason) {
-      const message = String(reason).slice(0, host.limits.outputChars).toWellFormed();
+      const message = withFunctionName(host.state, String(reason))
+        .slice(0, host.limits.outputChars)
+        .toWellFormed();
       send({ type: 'aborted', message, line: host.lines.current() });
       // The engine turns an exception into a Lua error on whichever coroutine is running.
       throw new Error(message);
@@ -36,6 +40,24 @@ export function createToolkit(host: Host): SetupToolkit {
     readValue: (L, index) => readValue(L as unknown as LuaState, index),
     pushValue: (L, value) => void push(L as unknown as LuaState, toLua(value, 0)),
   };
+}
+
+/** Puts the running function's name before a message, unless its author already has. */
+function withFunctionName(L: LuaState, message: string): string {
+  const name = pathTo(runningFunction(), globalsOf(L), 1) ?? pathTo(runningFunction(), globalsOf(L), 2);
+  return name === undefined || message.startsWith(`${name}:`) ? message : `${name}: ${message}`;
+}
+
+/** The dotted name, of exactly `steps` parts, under which a table holds a value. */
+function pathTo(wanted: Value, table: Table, steps: number): string | undefined {
+  let path: string | undefined;
+  table.forEach((value, key) => {
+    if (path !== undefined || typeof key !== 'string') return;
+    if (steps === 1 && value === wanted) path = toText(key);
+    const rest = steps > 1 && value instanceof Table ? pathTo(wanted, value, steps - 1) : undefined;
+    if (rest !== undefined) path = `${toText(key)}.${rest}`;
+  });
+  return path;
 }
 
 function readValue(L: LuaState, index: number): unknown {

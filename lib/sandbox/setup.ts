@@ -65,7 +65,7 @@ export interface SetupToolkit {
   readonly to_jsstring: (bytes: Uint8Array) => string;
   /** Adds a line to what the model reads. */
   readonly print: (text: string) => void;
-  /** Raises a Lua error. The evaluation fails even if the script catches it. */
+  /** Raises a Lua error that starts with the Lua function's name. The evaluation fails even if the script catches it. */
   readonly abort: (message: string) => never;
   /** The Lua value at a stack index as JSON data, with `undefined` for nil. What JSON cannot hold is a Lua error. */
   readonly readValue: (L: RawState, index: number) => unknown;

@@ -46,9 +46,15 @@ describe('a prelude and a setup module in TypeScript', () => {
     ['wrap({ print })', 'value[1] is a function'],
     ['explode()', 'thrown in JavaScript'],
     ['pcall(greet, "nobody") return 1', 'greet: nobody is there'],
+    ['coroutine.wrap(function() greet("nobody") end)()', 'greet: nobody is there'],
+    ['people = { hail = greet } greet = nil people.hail("nobody")', 'people.hail: nobody is there'],
   ])("fail %s with the script's line", async (code, message) => {
     const { error } = await server.evaluate(`local x\n${code}`);
     expect(error).toMatchObject({ line: 2, message: expect.stringContaining(message) });
+  });
+
+  it('are named once in an abort that names them already', async () => {
+    expect((await server.evaluate('greet("twice")')).error.message).toBe('greet: named once');
   });
 
   it('let pcall handle a thrown exception', async () => {

@@ -5,7 +5,7 @@ export { type EngineHooks, reserve, setHooks, spend, spendOnBytes } from './hook
 export type { Closure, Functions, Instruction, LuaState, Prototype, Slot } from './internals';
 export { nextOf, nextOfList } from './iterators';
 export { Opcode } from './opcodes';
-export { raise, raiseValue } from './runtime/errors';
+export { raise, raiseValue, runningFunction } from './runtime/errors';
 export { releaseUnused } from './runtime/stack';
 export { forgetBytes } from './runtime/strings';
 export * from './values/float-text';

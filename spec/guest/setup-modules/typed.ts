@@ -7,7 +7,8 @@ const setup: Setup = (
 ) => {
   lua.lua_pushcfunction(state, (L) => {
     const name = to_jsstring(lauxlib.luaL_checkstring(L, 1));
-    if (name === 'nobody') abort('greet: nobody is there');
+    if (name === 'nobody') abort('nobody is there');
+    if (name === 'twice') abort('greet: named once');
     print(`greeting ${name}`);
     lua.lua_pushstring(L, to_luastring(`${Greeting.Plain} ${name}`));
     return 1;

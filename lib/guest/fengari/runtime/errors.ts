@@ -1,7 +1,7 @@
 import { type CallFrame, type Closure, type Jump, ldebug, lobject, type LuaState } from '../internals';
 import { ScriptError } from '../values/script-error';
 import { fromBytes, fromText, type LuaString, toBytes } from '../values/strings';
-import { isLuaFrame, type Value, write } from '../values/value';
+import { isLuaFrame, read, type Value, write } from '../values/value';
 import { pushSlot } from './stack';
 
 const OK = 0;
@@ -54,16 +54,27 @@ function convert(L: LuaState, jump: Jump, thrown: unknown): void {
   }
 }
 
+/** A coroutine is only ever entered through {@link runProtected}, which therefore knows the running one. */
+let running: LuaState | undefined;
+
+/** The function that is being called, on whichever coroutine. */
+export function runningFunction(): Value {
+  return running && read(running.ci.func);
+}
+
 /** Runs `body` and gives the status that it ended with. Nothing that it throws gets past. */
 export function runProtected<T>(L: LuaState, body: (L: LuaState, data: T) => void, data: T): number {
   const nativeDepth = L.nCcalls;
   const jump: Jump = { status: OK, previous: L.errorJmp };
+  const outer = running;
+  running = L;
   L.errorJmp = jump;
   try {
     body(L, data);
   } catch (thrown) {
     if (jump.status === OK) convert(L, jump, thrown);
   } finally {
+    running = outer;
     L.errorJmp = jump.previous;
     L.nCcalls = nativeDepth;
   }
