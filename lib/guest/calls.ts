@@ -11,24 +11,31 @@ let lastId = 0;
 export class Call extends Signal {
   error: string | undefined;
   payload: Buffer | undefined;
+
+  constructor(readonly argumentBytes: number) {
+    super();
+  }
 }
 
 /** The API calls of one run that await their replies. */
 export class Calls {
   private readonly inFlight = new Map<number, Call>();
+  private bytesInFlight = 0;
 
   constructor(private readonly limits: GuestSettings['limits']) {}
 
   start(name: string, args: readonly Value[], line: number | undefined): Call {
     const id = ++lastId;
     const json = encodeWire(args, this.limits);
+    const call = new Call(typeof json === 'string' ? json.length : 0);
+    this.waitForRoom(call.argumentBytes);
     if (typeof json === 'string') {
       const place = line === undefined ? '' : `"line":${line},`;
       sendBytes(`{"type":"call","id":${id},"name":"${name}",${place}"args":${json}}`);
     } else {
       send({ type: 'call', id, name, line, args: [], exceeded: json.exceeded });
     }
-    const call = new Call();
+    this.bytesInFlight += call.argumentBytes;
     this.inFlight.set(id, call);
     return call;
   }
@@ -40,8 +47,14 @@ export class Calls {
     const call = this.inFlight.get(message.id);
     if (!call) return;
     this.inFlight.delete(message.id);
+    this.bytesInFlight -= call.argumentBytes;
     call.error = message.error;
     call.payload = payload;
     call.fire();
+  }
+
+  /** The server holds a call's arguments until it replies, so overlapping calls share one `valueBytes`. */
+  private waitForRoom(bytes: number): void {
+    while (this.inFlight.size > 0 && this.bytesInFlight + bytes > this.limits.valueBytes) this.receiveReply();
   }
 }

@@ -21,29 +21,39 @@ export interface ProcessListener {
 export class SandboxProcess {
   private readonly child: ChildProcess;
   private readonly channel: Socket | undefined;
+  private readonly inbox: GuestMessage[] = [];
+  private nextTurn: NodeJS.Immediate | undefined;
   private stderr = '';
   private fault: string | undefined;
   private unread = false;
 
-  constructor(nodeArguments: readonly string[], limits: Limits, listener: ProcessListener) {
+  constructor(
+    nodeArguments: readonly string[],
+    limits: Limits,
+    private readonly listener: ProcessListener,
+  ) {
     this.child = launch(nodeArguments);
     this.child.unref();
     this.child.on('error', (error) => (this.fault ??= `could not start (${error.message})`));
-    this.child.on('close', (code, signal) => listener.ended(this.cause(code, signal), this.unread));
+    this.child.on('close', (code, signal) => {
+      while (this.inbox.length > 0) this.deliver();
+      listener.ended(this.cause(code, signal), this.unread);
+    });
 
     // A child that found no free descriptors has no streams.
     this.channel = this.child.stdio?.[CHANNEL_FD] as Socket | undefined;
     if (!this.channel) return;
     const frames = new FrameReader(maxFrameBytes(limits), (body) => {
-      listener.message(parseGuestMessage(body, limits));
+      this.inbox.push(parseGuestMessage(body, limits));
     });
     this.channel.unref();
     this.channel.on('data', (chunk: Buffer) => {
       try {
         frames.push(chunk);
       } catch (error) {
-        this.abandon(`broke the protocol (${(error as Error).message})`);
+        this.brokeProtocol(error);
       }
+      if (!this.nextTurn) this.deliver();
     });
     this.channel.on('error', ({ code }: NodeJS.ErrnoException) => {
       this.unread ||= code === 'EPIPE' || code === 'ECONNRESET';
@@ -63,6 +73,11 @@ export class SandboxProcess {
     this.channel?.write(encodeFrame(payload === undefined ? header : header + PAYLOAD_SEPARATOR + payload));
   }
 
+  /** The bytes that were sent and that the server still holds, because the guest has not read them. */
+  get backlog(): number {
+    return this.channel?.writableLength ?? 0;
+  }
+
   hold(held: boolean): void {
     if (held) this.child.ref();
     else this.child.unref();
@@ -79,6 +94,26 @@ export class SandboxProcess {
     this.fault ??= fault;
     this.channel?.destroy();
     this.kill();
+  }
+
+  /** Passes on one call in each turn of the event loop, so that a burst of them cannot stall the server. */
+  private deliver(): void {
+    clearImmediate(this.nextTurn);
+    this.nextTurn = undefined;
+    try {
+      for (let message = this.inbox.shift(); message; message = this.inbox.shift()) {
+        this.listener.message(message);
+        if (message.type === 'call') break;
+      }
+    } catch (error) {
+      this.inbox.length = 0;
+      this.brokeProtocol(error);
+    }
+    if (this.inbox.length > 0) this.nextTurn = setImmediate(() => this.deliver());
+  }
+
+  private brokeProtocol(error: unknown): void {
+    this.abandon(`broke the protocol (${(error as Error).message})`);
   }
 
   private cause(code: number | null, signal: NodeJS.Signals | null): Outcome {

@@ -5,6 +5,7 @@ import { SandboxProcess } from './sandbox-process';
 
 /** Far beyond a start on a loaded machine. It ends a setup module that never finishes loading. */
 const START_TIMEOUT_MS = 30_000;
+const MIB = 1024 * 1024;
 
 export interface SandboxOwner {
   /** The sandbox has started, or has finished a run, and can take another. */
@@ -25,6 +26,8 @@ export class Sandbox implements RunPlace {
   private heard = false;
   private printedChars = 0;
   private retired = false;
+  /** Replies that the script has yet to read count as its memory, and have passed the limit. */
+  private flooded = false;
 
   constructor(
     nodeArguments: readonly string[],
@@ -57,7 +60,9 @@ export class Sandbox implements RunPlace {
   }
 
   reply(id: number, reply: CallReply): void {
-    if ('error' in reply) this.process.send({ type: 'reply', id, error: reply.error });
+    this.flooded ||= this.process.backlog > this.settings.limits.memoryMb * MIB;
+    if (this.flooded) this.process.kill();
+    else if ('error' in reply) this.process.send({ type: 'reply', id, error: reply.error });
     else this.process.send({ type: 'reply', id }, JSON.stringify(reply.value));
   }
 
@@ -89,14 +94,14 @@ export class Sandbox implements RunPlace {
         return run.listener.print(message.text, message.skipped);
       case 'call': {
         const { type, ...call } = message;
-        return run.stopped ? undefined : run.listener.call(call);
+        return run.stopped || this.flooded ? undefined : run.listener.call(call);
       }
       case 'aborted':
         return run.listener.aborted(message.message, message.line);
       case 'done':
         this.run = undefined;
         run.settle(message.outcome);
-        return message.retire ? this.stop() : this.release();
+        return message.retire || this.flooded ? this.stop() : this.release();
     }
   }
 
@@ -110,7 +115,7 @@ export class Sandbox implements RunPlace {
     const { run } = this;
     this.run = undefined;
     if (run && unread && !this.heard && !run.stopped) return this.owner.gone(this, cause, run);
-    run?.settle(cause);
+    run?.settle(this.flooded ? { kind: 'memory' } : cause);
     this.owner.gone(this, cause);
   }
 }
