@@ -1,4 +1,5 @@
 import type { ApiFunction } from '../catalog/model';
+import { isThenable } from '../marshal/forms';
 import { readArguments } from '../marshal/read-arguments';
 import { checkResult, writeResult } from '../marshal/write-result';
 import type { Limits } from '../sandbox/limits';
@@ -95,7 +96,9 @@ export class ApiCall {
     const { limits, options } = this.host;
     if (request.exceeded)
       return this.fail('size-limit', valueLimitText(limits, request.exceeded, 'the argument list'));
-    const checked = await readArguments(this.fn, request.args, options);
+    // Each needless await costs a measurable share of a small call.
+    const read = readArguments(this.fn, request.args, options);
+    const checked = isThenable(read) ? await read : read;
     if (!checked.ok) {
       logThrown(this.host.scope.logger, this.name, checked.thrown);
       return this.fail('argument', `${problemList(checked.problems)}\n${usage(this.fn)}`);
@@ -144,7 +147,8 @@ export class ApiCall {
     const attempt: Attempt = { outcome: 'unknown' };
     this.attempts.push(attempt);
     try {
-      const value = await this.fn.invoke(args);
+      const result = this.fn.invoke(args);
+      const value = isThenable(result) ? await result : result;
       // Raised here too, so that a hook does not take the value for a success.
       if (context.complaint !== undefined) throw new LuaError(complaintText(context));
       attempt.outcome = 'completed';

@@ -16,7 +16,7 @@ import { unwrapScript } from './script';
 import type { VisibleCatalog } from './visible-catalogs';
 import * as limitErrors from './wording/limits';
 import { problemList, runtimeError, syntaxError, unknownFunctionError } from './wording/script-errors';
-import { silentHabitNote } from './wording/silent-habits';
+import { recordAsListNote, silentHabitNote } from './wording/silent-habits';
 
 const HEARTBEAT_MS = 2000;
 const FAILURES_KEPT = 50;
@@ -86,7 +86,7 @@ export class Evaluation implements CallHost {
     clearInterval(heartbeat);
     this.clock.stop();
 
-    if (outcome.kind === 'returned' || outcome.kind === 'runtime') this.note = silentHabitNote(script);
+    if (outcome.kind === 'returned' || outcome.kind === 'runtime') this.note ??= silentHabitNote(script);
     if (this.waiting().length > 0)
       this.scope.abort(new DOMException('The evaluation has ended', 'AbortError'));
     if (this.interruption) return this.result([], this.interruption);
@@ -119,6 +119,7 @@ export class Evaluation implements CallHost {
         print: (text, skipped) => this.scope.output.print(text, skipped),
         call: (request) => caller.runInAsyncScope(() => this.dispatch(request)),
         aborted: (message, line) => this.failed({ kind: 'handler', message, line }, true),
+        recordAsList: (field, line) => (this.note = recordAsListNote(field, line)),
       },
     );
     return this.run.outcome;

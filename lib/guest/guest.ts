@@ -2,8 +2,9 @@ import type { GuestOutcome, GuestSettings } from '../sandbox/protocol';
 import { ApiIndex } from './api-index';
 import { leave, receive, send, sendBytes } from './channel';
 import { ScriptCheck } from './check';
-import { type EngineHooks, type LuaString } from './fengari';
+import { type EngineHooks, type LuaString, type Table } from './fengari';
 import { Host } from './host';
+import { listField } from './list-field';
 import { MemoryMeter } from './memory-meter';
 import { Prelude } from './prelude';
 import { describeError, protectedCall } from './protected-call';
@@ -25,6 +26,7 @@ export class Guest implements EngineHooks {
   private host: Host | undefined;
   private nextErrand = 0;
   private mayHaveGrown = false;
+  private hasNotedRecord = false;
 
   constructor(private readonly settings: GuestSettings) {
     // Editors on Windows save a byte order mark.
@@ -65,6 +67,14 @@ export class Guest implements EngineHooks {
     leave();
   }
 
+  /** Lua finds no items in a page of results, which a model would take for an empty answer. */
+  recordAsList(record: Table): void {
+    const field = this.hasNotedRecord ? undefined : listField(record);
+    if (field === undefined) return;
+    this.hasNotedRecord = true;
+    send({ type: 'record-as-list', field, line: this.host?.lines.current() });
+  }
+
   /** Gives the JSON of the returned values, or another outcome. */
   private run(code: string, compileOnly: boolean): LuaString | GuestOutcome {
     const host = (this.host = new Host(this.settings.limits, this.api));
@@ -97,6 +107,7 @@ export class Guest implements EngineHooks {
   /** Drops every reference to the finished script's data. */
   private forgetRun(): void {
     this.host = undefined;
+    this.hasNotedRecord = false;
     this.memory.reset();
     for (const prelude of this.preludes) prelude.forgetRun();
   }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { GuestSettings } from '../sandbox/protocol';
-import type { Setup } from '../sandbox/setup';
+import type { RawState, Setup } from '../sandbox/setup';
 import type { Host } from './host';
 import { describeError, protectedCall } from './protected-call';
 import { createToolkit } from './toolkit';
@@ -50,8 +50,7 @@ function defaultExport(file: string): Setup {
 }
 
 function callSetup(run: Setup, host: Host): number {
-  const toolkit = createToolkit(host);
-  const result: unknown = run(toolkit.state, toolkit);
+  const result: unknown = run(host.state as unknown as RawState, createToolkit(host));
   if (result instanceof Promise)
     throw new Error('it is async, but a sandbox never waits. Make it synchronous.');
   return 0;

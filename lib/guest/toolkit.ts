@@ -1,4 +1,4 @@
-import type { RawLauxlib, RawLua, RawState, SetupToolkit } from '../sandbox/setup';
+import type { RawLauxlib, RawLua, SetupToolkit } from '../sandbox/setup';
 import { send } from './channel';
 import {
   fromBytes,
@@ -23,7 +23,6 @@ import { NULL } from './values/null';
 
 export function createToolkit(host: Host): SetupToolkit {
   return {
-    state: host.state as unknown as RawState,
     lua: lua as unknown as RawLua,
     lauxlib: lauxlib as unknown as RawLauxlib,
     to_luastring,

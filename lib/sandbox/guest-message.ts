@@ -39,6 +39,8 @@ function isMessage(message: Fields, depth: number): boolean {
       );
     case 'aborted':
       return isText(message.message) && isLine(message.line);
+    case 'record-as-list':
+      return isText(message.field) && isLine(message.line);
     case 'done':
       return isFields(message.outcome) && isOutcome(message.outcome, depth);
     default:

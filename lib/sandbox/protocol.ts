@@ -34,5 +34,6 @@ export type GuestMessage =
   | { readonly type: 'print'; readonly text: string; readonly skipped: number }
   | ({ readonly type: 'call' } & GuestCall)
   | { readonly type: 'aborted'; readonly message: string; readonly line?: number }
+  | { readonly type: 'record-as-list'; readonly field: string; readonly line?: number }
   /** `retire` says that this process should get no further script. */
   | { readonly type: 'done'; readonly outcome: GuestOutcome; readonly retire?: boolean };

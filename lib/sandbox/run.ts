@@ -48,6 +48,8 @@ export interface RunListener {
   call(call: GuestCall): void;
   /** A function of a setup module aborted: the evaluation fails even if the script catches the error. */
   aborted(message: string, line?: number): void;
+  /** The script used `#` or `ipairs` on a record that has a list in `field`. At most once in a run. */
+  recordAsList?(field: string, line?: number): void;
 }
 
 /** Messages carry no leading `script:LINE:`. */

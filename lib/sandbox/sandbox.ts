@@ -98,6 +98,8 @@ export class Sandbox implements RunPlace {
       }
       case 'aborted':
         return run.listener.aborted(message.message, message.line);
+      case 'record-as-list':
+        return run.listener.recordAsList?.(message.field, message.line);
       case 'done':
         this.run = undefined;
         run.settle(message.outcome);

@@ -53,8 +53,6 @@ export type RawLauxlib = Record<
 
 /** What a setup module gets, beside the state, to write stack-level functions with. */
 export interface SetupToolkit {
-  /** The fresh state: the same as the first argument. */
-  readonly state: RawState;
   /** Lua's C API. */
   readonly lua: RawLua;
   /** Lua's auxiliary library. */

@@ -1,4 +1,4 @@
-import { IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
+import type * as Validators from 'class-validator';
 import type { CatalogFunction } from '../catalog/model';
 import { Doc } from '../decorators/doc';
 import { Field } from '../decorators/field';
@@ -15,15 +15,19 @@ import { LuaError } from '../service/lua-error';
 import { LuaService } from '../service/lua-service';
 import { HITS } from './tool-definitions';
 
+// The package's index takes over 100 ms to load, which a server with no validators of its own need not pay.
+const { Min } = require('class-validator/cjs/decorator/number/Min') as Pick<typeof Validators, 'Min'>;
+const { Max } = require('class-validator/cjs/decorator/number/Max') as Pick<typeof Validators, 'Max'>;
+
 class ApiSearchQuery {
-  @Doc('Words for the task, or a name.') @IsString() query!: string;
-  @Doc('Most matches to return.') @IsInt() @Min(1) @Max(HITS.max) count: number = HITS.default;
+  @Doc('Words for the task, or a name.') @Field(() => String) query!: string;
+  @Doc('Most matches to return.') @Field(() => Int) @Min(1) @Max(HITS.max) count: number = HITS.default;
 }
 
 class ApiListQuery {
-  @IsInt() @Min(1) page: number = 1;
-  @IsInt() @Min(1) @Max(PER_PAGE.max) per_page: number = PER_PAGE.default;
-  @Doc('Only this namespace.') @IsOptional() @IsString() namespace?: string;
+  @Field(() => Int) @Min(1) page: number = 1;
+  @Field(() => Int) @Min(1) @Max(PER_PAGE.max) per_page: number = PER_PAGE.default;
+  @Doc('Only this namespace.') @Field(() => String, { optional: true }) namespace?: string;
 }
 
 class ApiDocsQuery {
@@ -31,13 +35,13 @@ class ApiDocsQuery {
 }
 
 class ApiSummary {
-  @IsString() name!: string;
-  @IsString() signature!: string;
-  @Doc('The first sentence of its docs.') @IsString() description!: string;
+  @Field(() => String) name!: string;
+  @Field(() => String) signature!: string;
+  @Doc('The first sentence of its docs.') @Field(() => String) description!: string;
 }
 
 class ApiMatch extends ApiSummary {
-  @Doc('Its full luadoc.') @IsString() docs!: string;
+  @Doc('Its full luadoc.') @Field(() => String) docs!: string;
   @Doc('Higher is better.') @Field(() => Number) score!: number;
 }
 

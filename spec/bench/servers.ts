@@ -41,6 +41,19 @@ void new LuaServer({ name: 'bench', version: '1.0.0', services: [new Bench()] })
   );
 }
 
+/** The same functions with positional parameters, and so with no DTO class for each. */
+export function positionalServer(folder: string, functions: number) {
+  return compiled(
+    join(folder, `positional-${functions}.js`),
+    `import { IsInt } from 'class-validator';
+import { Doc, LuaFunction, LuaServer, LuaService, Param } from 'yith';
+class Bench extends LuaService {
+${times(functions, (n) => `  @LuaFunction({ effect: 'read' }) @Doc('Find things of kind ${n}.') find${n}(@Param('name', 'The name.') name: string, @Param('limit', 'The limit.', { rules: [IsInt()] }) limit: number): string { return name; }`)}
+}
+void new LuaServer({ name: 'bench', version: '1.0.0', services: [new Bench()] }).run();`,
+  );
+}
+
 export function writeRows(folder: string, counts: number[]) {
   writeFileSync(join(folder, 'rows.json'), JSON.stringify(counts.map(makeRows)));
 }

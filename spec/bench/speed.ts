@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { callText } from '../support/processes';
 import { against, ms, type Row } from './report';
-import { launch, plainServer, writeRows, yithServer } from './servers';
+import { launch, plainServer, positionalServer, writeRows, yithServer } from './servers';
 import { medians, timed } from './timing';
 import { fibonacci, grouping, makeRows, strings, type Workload } from './workloads';
 
@@ -25,13 +25,9 @@ export async function roundTrips(folder: string): Promise<Row[]> {
     CALLS,
   );
   const plainCall = calling(plainClient, 'add', { a: 1, b: 2 }, 3);
-  const [plain = 0, ten = 0, many = 0] = await medians(
-    [plainCall, evaluating(small, 'return 1', 1), evaluating(large, 'return 1', 1)],
-    40,
-    100,
-  );
-  const hundredPlain = async () => (await medians([plainCall], 100))[0]!;
-  const [plainBeside = 0, looped = 0] = await medians([hundredPlain, loop], 30);
+  const typical = (sample: () => Promise<number>) => async () => (await medians([sample], 100))[0]!;
+  const singles = [plainCall, evaluating(small, 'return 1', 1), evaluating(large, 'return 1', 1)];
+  const [plain = 0, ten = 0, many = 0, looped = 0] = await medians([...singles.map(typical), loop], 60);
   await Promise.all(clients.map((client) => client.close()));
   const call = looped / CALLS;
   return [
@@ -52,46 +48,47 @@ export async function roundTrips(folder: string): Promise<Row[]> {
     {
       workload: 'One validated API call from a script',
       yith: ms(call),
-      others: against('plain tool call', plainBeside, call),
+      others: against('plain tool call', plain, call),
       target: 'at most 0.5×',
-      met: call <= 0.5 * plainBeside,
+      met: call <= 0.5 * plain,
     },
   ];
 }
 
 export async function launching(folder: string): Promise<Row[]> {
-  const files = [plainServer(folder, 1000), yithServer(folder, 1000)];
-  const launches = (first?: (client: Client, index: number) => Promise<unknown>) =>
-    files.map((file, index) => async () => {
-      let client!: Client;
-      const time = await timed(async () => {
-        client = await launch(file);
-        await first?.(client, index);
-      });
-      await client.close();
-      return time;
-    });
-  const firstCall = (client: Client, index: number) =>
-    (index === 0
-      ? calling(client, 'add', { a: 1, b: 2 }, 3)
-      : evaluating(client, 'add({ a = 1, b = 2 })', 3))();
-  const [plain = 0, yith = 0, plainCalled = 0, yithCalled = 0] = await medians(
-    [...launches(), ...launches(firstCall)],
-    9,
-  );
+  const files = [
+    plainServer(folder, 1000),
+    yithServer(folder, 1000),
+    positionalServer(folder, 1000),
+    plainServer(folder, 10),
+    yithServer(folder, 10),
+  ];
+  const launches = files.map((file) => async () => {
+    const start = performance.now();
+    const client = await launch(file);
+    const time = performance.now() - start;
+    const isPlain = client.getServerVersion()?.name === 'plain';
+    const { text } = await (isPlain
+      ? callText(client, 'find1', { name: 'a', limit: 1 })
+      : callText(client, 'docs', { name: 'find1' }));
+    assert.match(text, isPlain ? /^a$/ : /function find1/);
+    await client.close();
+    return time;
+  });
+  const [plain = 0, withDtos = 0, positional = 0, plainSmall = 0, small = 0] = await medians(launches, 11);
+  const row = (workload: string, ours: number, theirs: number) => ({
+    workload,
+    yith: ms(ours),
+    others: against('plain SDK server', theirs, ours),
+  });
+  const target = (ours: number) => ({ target: 'at most 1.5×', met: ours <= 1.5 * plain });
   return [
     {
-      workload: 'Launch to first reply, compiled, 1,000 functions',
-      yith: ms(yith),
-      others: against('plain SDK server', plain, yith),
-      target: 'at most 1.5×',
-      met: yith <= 1.5 * plain,
+      ...row('Launch to first reply, compiled, 1,000 functions with a DTO class each', withDtos, plain),
+      ...target(withDtos),
     },
-    {
-      workload: "The same, to a first call's result",
-      yith: ms(yithCalled),
-      others: against('plain SDK server', plainCalled, yithCalled),
-    },
+    { ...row('The same with positional parameters', positional, plain), ...target(positional) },
+    row('The same with 10 functions', small, plainSmall),
   ];
 }
 

@@ -174,6 +174,23 @@ it.each([
   expect((await server.evaluate(code)).text.length).toBeLessThan(1000);
 });
 
+it.each(['return #page', 'for _ in ipairs(page) do end return 0'])(
+  'points to the list inside a record for: %s',
+  async (code) => {
+    const { text } = await server.evaluate(`local page = echo({ total = 1, rows = { 7 } })\n${code}`);
+    expect(text).toBe(
+      '0\nNote: line 2: # or ipairs found no items, as that table is a record. It has a list in its field rows.',
+    );
+  },
+);
+
+it.each(['#echo({ rows = {} }).rows', '#echo({ a = 1 })', '#{ rows = {} }'])(
+  'has no note for %s',
+  async (code) => {
+    expect((await server.evaluate(code)).text).toBe('0');
+  },
+);
+
 it('says when a script shows nothing, and how to see a value', async () => {
   expect((await server.evaluate('local sum = add({a = 1, b = 2})')).text).toBe(
     'The script ran, made 1 API call, and printed and returned nothing. To see a value, use return or print.',

@@ -1,3 +1,5 @@
+import { luaKey } from '../../catalog/lua-names';
+import { shorten } from '../../reference/cut-text';
 import { blankOut, lineAt } from './source-line';
 
 const SUSPECT = /\b(?:await|True|False|None|null|undefined)\b/;
@@ -28,4 +30,9 @@ export function silentHabitNote(script: string): string | undefined {
     return `Note: line ${lineAt(code, index)}: ${word} is not a Lua word, so it was nil. ${LUA_WAY[word] ?? FOR_NOTHING}`;
   }
   return undefined;
+}
+
+export function recordAsListNote(field: string, line: number | undefined): string {
+  const place = line === undefined ? '' : `line ${line}: `;
+  return `Note: ${place}# or ipairs found no items, as that table is a record. It has a list in its field ${luaKey(shorten(field, 60))}.`;
 }

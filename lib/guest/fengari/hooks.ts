@@ -1,4 +1,6 @@
-/** What the engine tells its host while a script runs. Either callback may end the process. */
+import type { Table } from './values/table';
+
+/** What the engine tells its host while a script runs. `poll` and `allocate` may end the process. */
 export interface EngineHooks {
   /** Called every millisecond or so of work, from every loop that can run long. */
   poll(): void;
@@ -7,6 +9,8 @@ export interface EngineHooks {
    * grows by small pieces is announced once for each 64 KiB.
    */
   allocate(bytes: number): void;
+  /** Called when `#` or `ipairs` finds no list in a table that arrived as an object. */
+  recordAsList?(record: Table): void;
 }
 
 /** A unit of work is about one turn of a small loop. */
@@ -41,4 +45,9 @@ export function spendOnBytes(bytes: number): void {
 export function reserve(bytes: number): void {
   if (bytes >= LARGE_BYTES) hooks.allocate(bytes);
   spendOnBytes(bytes);
+}
+
+/** To be called with a table that a script is about to treat as a list. */
+export function noteListUse(table: Table): void {
+  if (table.isObject && table.length() === 0) hooks.recordAsList?.(table);
 }

@@ -11,6 +11,7 @@ import {
   metafield,
   nextOf,
   nextOfList,
+  noteListUse,
   parseNumber,
   push,
   raise,
@@ -64,6 +65,7 @@ function pairs(L: LuaState): number {
 
 function ipairs(L: LuaState): number {
   const target = anyArgument(L, 1);
+  if (target instanceof Table) noteListUse(target);
   return push(L, nextOfList) + push(L, target) + push(L, 0);
 }
 

@@ -1,4 +1,5 @@
 // Table access as the interpreter and the stack API ask for it: with slots, and with metamethods.
+import { noteListUse } from '../hooks';
 import { type Instruction, ldebug, ltm, type LuaState, type Slot } from '../internals';
 import { wholeToInteger } from '../values/integers';
 import { Layout } from '../values/layout';
@@ -132,7 +133,10 @@ export const tableModule = {
   luaH_get: (_L: LuaState, table: Table, key: Slot): Slot => slotOf(table.get(keyOf(key))),
   luaH_getint: (table: Table, index: number): Slot => slotOf(table.getIndex(index)),
   luaH_getstr: (table: Table, name: string): Slot => slotOf(table.getField(name)),
-  luaH_getn: (table: Table): number => table.length(),
+  luaH_getn(table: Table): number {
+    noteListUse(table);
+    return table.length();
+  },
   luaH_setint: (table: Table, index: number, value: Slot): void => table.set(index, read(value)),
   luaH_setfrom: rawSet,
   luaH_next: nextEntry,

@@ -1,0 +1,17 @@
+import { Table, toText } from './fengari';
+
+/** A record that wraps a list has few fields, and a script may take the length of a large map in a loop. */
+const FIELDS_SEARCHED = 16;
+const LONGEST_NAME = 60;
+
+/** The first field of a record that holds a list. */
+export function listField(record: Table): string | undefined {
+  let at = record.nextPosition(undefined);
+  for (let searched = 0; at >= 0 && searched < FIELDS_SEARCHED; searched++) {
+    const [key, value] = [record.keyAt(at), record.valueAt(at)];
+    const isList = value instanceof Table && !value.isObject;
+    if (isList && typeof key === 'string' && key.length <= LONGEST_NAME) return toText(key);
+    at = record.nextPosition(key);
+  }
+  return undefined;
+}
