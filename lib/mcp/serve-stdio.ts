@@ -18,7 +18,10 @@ export async function serveStdio(
     transport.ondrained = () => resolve(undefined);
     process.stdin.once('error', resolve).once('end', () => setTimeout(resolve, DRAIN_MS));
   });
-  await protocolServer(runtime, connection).connect(transport);
+  const server = protocolServer(runtime, connection);
+  // A sandbox that started earlier would compete with the first reply, and a model takes a while to write.
+  server.oninitialized = () => runtime.warm();
+  await server.connect(transport);
   await untilAborted(finished, stop);
   // Closing the runtime first lets a script that is cut short still report its writes.
   await runtime.close();

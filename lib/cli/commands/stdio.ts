@@ -8,8 +8,6 @@ export const stdio: Command = {
   flags: { ...CALLER, ...YES },
   stopsItself: true,
   async run({ runtime, auth, ask, write, stop }) {
-    // The sandbox starts in its own process while this one loads the protocol.
-    runtime.warm();
     const started = runtime.start();
     const { serveStdio } = require('../../mcp/serve-stdio') as typeof Stdio;
     await untilAborted(started, stop);
