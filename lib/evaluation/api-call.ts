@@ -1,5 +1,4 @@
 import type { ApiFunction } from '../catalog/model';
-import { isThenable } from '../marshal/forms';
 import { readArguments } from '../marshal/read-arguments';
 import { checkResult, writeResult } from '../marshal/write-result';
 import type { Limits } from '../sandbox/limits';
@@ -9,10 +8,11 @@ import { LuaError } from '../service/lua-error';
 import type { Approvals } from './approvals';
 import { brief } from './brief';
 import { shorten } from '../reference/cut-text';
+import { type Eventually, settleThen } from './eventually';
 import { exceptionText, HandlerContext } from './handler-context';
 import { logThrown } from './logger';
 import type { Call, LuaServerOptions } from './options';
-import { questionFor } from './question';
+import { type Question, questionFor } from './question';
 import type { CallRecord, ErrorKind, EvaluationError } from './result';
 import type { Scope } from './scope';
 import { type Span, traced } from './tracing';
@@ -79,9 +79,11 @@ export class ApiCall {
     });
     traced(`yith.call ${this.name}`, (span) => {
       this.span = span;
-      currentCall
-        .run(context, () => this.perform(request, context))
-        .catch((thrown: unknown) => this.threw(thrown, context));
+      void settleThen(
+        () => currentCall.run(context, () => this.perform(request, context)),
+        () => undefined,
+        (thrown) => this.threw(thrown, context),
+      );
     });
   }
 
@@ -92,26 +94,25 @@ export class ApiCall {
     return { name, effect: this.fn.effect, args, line, outcome, ...this.ending, durationMs };
   }
 
-  private async perform(request: GuestCall, context: HandlerContext): Promise<void> {
-    const { limits, options } = this.host;
+  private perform(request: GuestCall, context: HandlerContext): Eventually<void> {
+    const { limits, options, scope } = this.host;
     if (request.exceeded)
       return this.fail('size-limit', valueLimitText(limits, request.exceeded, 'the argument list'));
-    // Each needless await costs a measurable share of a small call.
-    const read = readArguments(this.fn, request.args, options);
-    const checked = isThenable(read) ? await read : read;
-    if (!checked.ok) {
-      logThrown(this.host.scope.logger, this.name, checked.thrown);
-      return this.fail('argument', `${problemList(checked.problems)}\n${usage(this.fn)}`);
-    }
-
-    const next = (): Promise<unknown> => this.attempt(checked.value, request, context);
-    const value = await (options.aroundCall
-      ? this.throughHook(options.aroundCall, checked.value, next)
-      : next());
-    if (this.settled) return;
-    if (context.complaint !== undefined) throw new LuaError(complaintText(context));
-    const broken = this.host.checkResults ? await checkResult(this.fn, value) : [];
-    this.succeed(value, broken);
+    return settleThen(
+      () => readArguments(this.fn, request.args, options),
+      (checked) => {
+        if (!checked.ok) {
+          logThrown(scope.logger, this.name, checked.thrown);
+          return this.fail('argument', `${problemList(checked.problems)}\n${usage(this.fn)}`);
+        }
+        const next = (): unknown => this.attempt(checked.value, request, context);
+        const hook = options.aroundCall;
+        return settleThen(
+          hook ? () => this.throughHook(hook, checked.value, async () => next()) : next,
+          (value) => this.conclude(value, context),
+        );
+      },
+    );
   }
 
   /** A hook may call `next` any number of times, and need not wait for it or pass on its failure. */
@@ -135,28 +136,40 @@ export class ApiCall {
     }
   }
 
-  private async attempt(args: unknown[], request: GuestCall, context: HandlerContext): Promise<unknown> {
+  private attempt(args: unknown[], request: GuestCall, context: HandlerContext): unknown {
+    if (this.fn.effect !== 'destructive') return this.runHandler(args, context);
     const { approvals, scope } = this.host;
-    if (this.fn.effect === 'destructive') {
-      const refusal = await approvals.refusal(this.described(args), () =>
-        questionFor(this.fn, request.args, scope.signal),
-      );
+    const question = (): Question => questionFor(this.fn, request.args, scope.signal);
+    return approvals.refusal(this.described(args), question).then((refusal) => {
       if (refusal !== undefined) throw new Refusal(refusal);
-    }
-    if (scope.ended || this.settled) throw new Refusal('the evaluation has ended.');
+      return this.runHandler(args, context);
+    });
+  }
+
+  private runHandler(args: unknown[], context: HandlerContext): unknown {
+    if (this.host.scope.ended || this.settled) throw new Refusal('the evaluation has ended.');
     const attempt: Attempt = { outcome: 'unknown' };
     this.attempts.push(attempt);
-    try {
-      const result = this.fn.invoke(args);
-      const value = isThenable(result) ? await result : result;
-      // Raised here too, so that a hook does not take the value for a success.
-      if (context.complaint !== undefined) throw new LuaError(complaintText(context));
-      attempt.outcome = 'completed';
-      return value;
-    } catch (thrown) {
-      if (thrown instanceof LuaError && context.complaint === undefined) attempt.outcome = 'failed';
-      throw thrown;
-    }
+    return settleThen(
+      () => this.fn.invoke(args),
+      (value) => {
+        // Raised before a hook can take the value for a success.
+        context.raiseComplaint();
+        attempt.outcome = 'completed';
+        return value;
+      },
+      (thrown) => {
+        if (thrown instanceof LuaError && context.complaint === undefined) attempt.outcome = 'failed';
+        throw thrown;
+      },
+    );
+  }
+
+  private conclude(value: unknown, context: HandlerContext): Eventually<void> {
+    if (this.settled) return;
+    context.raiseComplaint();
+    if (!this.host.checkResults) return this.succeed(value, []);
+    return checkResult(this.fn, value).then((broken) => this.succeed(value, broken));
   }
 
   private succeed(value: unknown, broken: readonly string[]): void {
@@ -218,8 +231,4 @@ export class ApiCall {
     const { auth, signal } = this.host.scope;
     return { name: this.name, effect: this.fn.effect, args, auth, signal };
   }
-}
-
-function complaintText(context: HandlerContext): string {
-  return context.complaint?.trim() || 'the call failed.';
 }

@@ -56,6 +56,11 @@ export class HandlerContext implements CallContext {
 
   readonly defer = (cleanUp: () => unknown): void => this.scope.defer(cleanUp);
 
+  /** Throws what the `eprint` forms have said, if any was used. */
+  raiseComplaint(): void {
+    if (this.complaint !== undefined) throw new LuaError(this.complaint.trim() || 'the call failed.');
+  }
+
   get signal(): AbortSignal {
     return this.scope.signal;
   }

@@ -64,7 +64,7 @@ async function render(
       return { fault: 'caller', message: `${name}: ${checked.problems.join('; ')}` };
     }
     const result = await prompt.invoke(checked.value);
-    if (context.complaint !== undefined) throw new LuaError(context.complaint.trim());
+    context.raiseComplaint();
     return { description, messages: messagesOf(result) };
   } catch (thrown) {
     if (!(thrown instanceof LuaError) && !context.signal.aborted)
