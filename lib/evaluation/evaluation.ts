@@ -1,21 +1,18 @@
 import { AsyncResource } from 'node:async_hooks';
-import type { Catalog } from '../catalog/model';
-import { readJson } from '../marshal/read-json';
 import type { Limits } from '../sandbox/limits';
 import type { CallReply, GuestCall, Outcome, Run } from '../sandbox/run';
 import type { SandboxPool } from '../sandbox/sandbox-pool';
-import type { WireValue } from '../sandbox/wire-value';
 import { ApiCall, type CallHost } from './api-call';
 import { Approvals, type Asker } from './approvals';
 import { Clock } from './clock';
-import type { EvaluateOptions, Logger, LuaServerOptions } from './options';
+import { type Circumstances, type Ending, endingOf, withFatal } from './ending';
+import type { EvaluateOptions, LuaServerOptions } from './options';
 import { replyText } from './reply-text';
 import type { EvaluationError, EvaluationResult } from './result';
 import { Scope } from './scope';
 import { unwrapScript } from './script';
 import type { VisibleCatalog } from './visible-catalogs';
 import * as limitErrors from './wording/limits';
-import { problemList, runtimeError, syntaxError, unknownFunctionError } from './wording/script-errors';
 import { recordAsListNote, silentHabitNote } from './wording/silent-habits';
 
 const HEARTBEAT_MS = 2000;
@@ -31,14 +28,9 @@ export interface RunOptions extends EvaluateOptions {
 }
 
 /** What an evaluation needs from its server. */
-export interface Setting {
-  readonly options: LuaServerOptions;
-  readonly limits: Limits;
-  readonly logger: Logger;
+export interface Setting extends Circumstances {
   readonly pool: SandboxPool;
   readonly catalog: VisibleCatalog;
-  /** What this caller would see if the server were not read-only. */
-  readonly writable: () => Catalog;
 }
 
 /** One run of one script. */
@@ -76,7 +68,7 @@ export class Evaluation implements CallHost {
     if (signal?.aborted) cancel();
     if (Buffer.byteLength(code) > this.limits.codeBytes)
       this.interrupt(limitErrors.codeSizeError(this.limits));
-    if (this.interruption) return this.result([], this.interruption);
+    if (this.interruption) return this.result({ values: [], error: this.interruption });
 
     const script = unwrapScript(code);
     const heartbeat = onProgress && this.startHeartbeat();
@@ -89,10 +81,8 @@ export class Evaluation implements CallHost {
     if (outcome.kind === 'returned' || outcome.kind === 'runtime') this.note ??= silentHabitNote(script);
     if (this.waiting().length > 0)
       this.scope.abort(new DOMException('The evaluation has ended', 'AbortError'));
-    if (this.interruption) return this.result([], this.interruption);
-    return outcome.kind === 'returned'
-      ? this.returned(outcome)
-      : this.result([], this.errorOf(outcome, script));
+    if (this.interruption) return this.result({ values: [], error: this.interruption });
+    return this.result(endingOf(outcome, script, this.failures, this.setting));
   }
 
   cancel(cause: string): void {
@@ -166,76 +156,10 @@ export class Evaluation implements CallHost {
     }, HEARTBEAT_MS);
   }
 
-  private returned({
-    values,
-    uses,
-  }: {
-    values: readonly WireValue[];
-    uses?: readonly string[];
-  }): Promise<EvaluationResult> {
-    if (this.runOptions.compileOnly) return this.result([uses ?? []], undefined);
-    const plain: unknown[] = [];
-    for (const [index, value] of values.entries()) {
-      const read = readJson(value, values.length > 1 ? `result_${index + 1}` : 'result', {
-        replaceInvalidText: true,
-      });
-      if (!read.ok) {
-        const message = `the script ran to its end, but what it returned cannot be written as JSON (print can show any value):\n        ${problemList(read.problems)}`;
-        return this.result([], { kind: 'runtime', message });
-      }
-      plain.push(read.value);
-    }
-    return this.result(plain, undefined);
-  }
-
-  private errorOf(outcome: Exclude<Outcome, { kind: 'returned' }>, script: string): EvaluationError {
-    const { catalog, writable, logger } = this.setting;
-    switch (outcome.kind) {
-      case 'syntax':
-        return syntaxError(script, outcome.message, outcome.line);
-      case 'runtime': {
-        const cause = this.failures.findLast((failure) => outcome.message.includes(failure.message));
-        if (cause === undefined) return runtimeError(script, catalog, outcome.message, outcome.line);
-        const line = outcome.message === cause.message ? (outcome.line ?? cause.line) : outcome.line;
-        return { kind: cause.kind, message: outcome.message, line };
-      }
-      case 'unknown-function':
-        return unknownFunctionError(
-          catalog,
-          outcome,
-          !catalog.functions.has(outcome.name) && writable().functions.has(outcome.name),
-        );
-      case 'exceeded':
-        return {
-          kind: 'size-limit',
-          message: limitErrors.valueLimitText(this.limits, outcome.limit, 'the returned value'),
-        };
-      case 'memory':
-        return limitErrors.memoryError(this.limits, outcome.line);
-      case 'busy':
-        return limitErrors.busyError(this.limits);
-      case 'stopped':
-        return limitErrors.cancelledError('the server is shutting down', []);
-      case 'setup': {
-        logger.error(`The prelude or a setup module failed: ${outcome.message}`);
-        const details = this.options.maskErrors ? '.' : `: ${outcome.message}`;
-        return {
-          kind: 'internal',
-          message: `nothing ran, because the server's prelude or setup failed${details}`,
-        };
-      }
-      case 'crashed': {
-        logger.error(outcome.message);
-        const details = this.options.maskErrors ? '' : ` ${outcome.message}`;
-        return { kind: 'internal', message: `the script's sandbox ended unexpectedly.${details}` };
-      }
-    }
-  }
-
-  private async result(values: unknown[], ending: EvaluationError | undefined): Promise<EvaluationResult> {
+  private async result({ values, error: ownError }: Ending): Promise<EvaluationResult> {
     const calls = this.calls.map((call) => call.finish());
     await this.scope.end();
-    const error = withFatal(ending, this.fatal);
+    const error = withFatal(ownError, this.fatal);
     const { output } = this.scope;
     return {
       ok: error === undefined,
@@ -247,14 +171,4 @@ export class Evaluation implements CallHost {
       images: output.images,
     };
   }
-}
-
-/** A fatal failure is reported whether the script then ended well, with it, or with something else. */
-function withFatal(
-  ending: EvaluationError | undefined,
-  fatal: EvaluationError | undefined,
-): EvaluationError | undefined {
-  if (ending === undefined || fatal === undefined || ending.message.includes(fatal.message))
-    return ending ?? fatal;
-  return { ...ending, message: `${ending.message}\nBefore that: ${fatal.message}` };
 }

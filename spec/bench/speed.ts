@@ -158,6 +158,10 @@ export async function engineWork(folder: string): Promise<Row[]> {
     await race(fibonacci, 15),
     await race(strings, 15),
   ];
+  const sizes = [grouping(10_000), grouping(100_000)].map(({ lua, answer }) =>
+    evaluating(client, lua, answer),
+  );
+  const [smaller = 0, larger = 0] = await medians(sizes, 15);
   await client.close();
   const halfOfStock = (result: typeof some) => result.time <= 0.5 * result.best('fengari');
   return [
@@ -170,9 +174,13 @@ export async function engineWork(folder: string): Promise<Row[]> {
     {
       workload: 'The same with 100,000 rows',
       ...many,
-      others: `${against('10,000 rows', some.time, many.time)}, ${many.others}`,
-      target: 'at most 12× the time of 10,000, within the default memory limit',
-      met: many.time <= 12 * some.time,
+    },
+    {
+      workload: '100,000 rows, taking turns with 10,000',
+      yith: ms(larger),
+      others: against('10,000 rows', smaller, larger),
+      target: 'at most 12×, within the default memory limit',
+      met: larger <= 12 * smaller,
     },
     { workload: 'Recursive `fib(24)`', ...fib, target: 'at most 0.5× fengari', met: halfOfStock(fib) },
     {
