@@ -1,6 +1,6 @@
 import type { GuestSettings } from '../sandbox/protocol';
 import { receive, send, sendBytes } from './channel';
-import type { Value } from './fengari';
+import type { LuaString, Value } from './fengari';
 import { Signal } from './signal';
 import { encodeWire } from './values/encode';
 
@@ -10,7 +10,7 @@ let lastId = 0;
 /** An API call, which fires when its reply has come. */
 export class Call extends Signal {
   error: string | undefined;
-  payload: Buffer | undefined;
+  payload: LuaString | undefined;
 
   constructor(readonly argumentBytes: number) {
     super();

@@ -1,26 +1,25 @@
 import { readSync, writeSync } from 'node:fs';
 import { CHANNEL_FD, encodeFrame, HEADER_BYTES } from '../sandbox/frames';
 import { PAYLOAD_SEPARATOR, type GuestMessage, type ServerMessage } from '../sandbox/protocol';
+import { fromBytes, type LuaString, toText } from './fengari';
 
 /** The guest's end of the pipe. It blocks, which is what lets an API call look synchronous anywhere in Lua. */
 
 export interface Received {
   readonly message: ServerMessage;
-  readonly payload: Buffer | undefined;
+  readonly payload: LuaString | undefined;
 }
-
-const SEPARATOR = PAYLOAD_SEPARATOR.charCodeAt(0);
 
 const inbox = Buffer.allocUnsafeSlow(64 * 1024);
 let start = 0;
 let end = 0;
 
 export function receive(): Received {
-  const body = take(take(HEADER_BYTES).readUInt32LE());
-  const split = body.indexOf(SEPARATOR);
+  const body = fromBytes(take(take(HEADER_BYTES).readUInt32LE()));
+  const split = body.indexOf(PAYLOAD_SEPARATOR);
   return {
-    message: JSON.parse(body.toString('utf8', 0, split < 0 ? body.length : split)) as ServerMessage,
-    payload: split < 0 ? undefined : body.subarray(split + 1),
+    message: JSON.parse(toText(split < 0 ? body : body.slice(0, split))) as ServerMessage,
+    payload: split < 0 ? undefined : body.slice(split + 1),
   };
 }
 
@@ -47,7 +46,13 @@ export function leave(): never {
   process.exit();
 }
 
+/** The next bytes from the pipe. They may be a view of the inbox, which the next read overwrites. */
 function take(length: number): Buffer {
+  if (start === end && length > 0 && length < inbox.length) {
+    start = 0;
+    end = read(inbox, 0);
+  }
+  if (length <= end - start) return inbox.subarray(start, (start += length));
   const bytes = Buffer.allocUnsafe(length);
   let filled = 0;
   while (filled < length) {

@@ -2,7 +2,7 @@ import type { GuestOutcome, GuestSettings } from '../sandbox/protocol';
 import { ApiIndex } from './api-index';
 import { leave, receive, send, sendBytes } from './channel';
 import { ScriptCheck } from './check';
-import { type EngineHooks, type LuaString, type Table } from './fengari';
+import { type EngineHooks, type LuaString, type Table, toText } from './fengari';
 import { Host } from './host';
 import { listField } from './list-field';
 import { MemoryMeter } from './memory-meter';
@@ -46,7 +46,7 @@ export class Guest implements EngineHooks {
     // Anything else is a reply to a run that has ended.
     if (message.type !== 'run') return;
     if (message.functions) this.api = new ApiIndex(message.functions);
-    this.finish(this.run(payload?.toString() ?? '', message.compileOnly ?? false));
+    this.finish(this.run(toText(payload ?? ''), message.compileOnly ?? false));
   }
 
   poll(): void {

@@ -92,10 +92,8 @@ export class Sandbox implements RunPlace {
         this.printedChars += message.text.length;
         if (this.printedChars > this.settings.limits.outputChars) throw new Error('too much output');
         return run.listener.print(message.text, message.skipped);
-      case 'call': {
-        const { type, ...call } = message;
-        return run.stopped || this.flooded ? undefined : run.listener.call(call);
-      }
+      case 'call':
+        return run.stopped || this.flooded ? undefined : run.listener.call(message);
       case 'aborted':
         return run.listener.aborted(message.message, message.line);
       case 'record-as-list':

@@ -22,8 +22,8 @@ export function decodeJson(text: LuaString): Value {
 }
 
 /** Reads the JSON of a wire value, straight into tables. */
-export function decodeWire(bytes: Uint8Array): Value {
-  return new Decoder(fromBytes(bytes), true).document();
+export function decodeWire(text: LuaString): Value {
+  return new Decoder(text, true).document();
 }
 
 class Decoder extends JsonScanner {
