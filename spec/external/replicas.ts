@@ -49,15 +49,21 @@ main(async () => {
       ),
     );
     let next = 0;
+    let turnedAway = 0;
     const work = async () => {
       const client = await connectHttp(url);
       while (next < EVALUATIONS) {
         const id = next++;
         if (id === EVALUATIONS / 2) stopped.child.kill('SIGTERM');
-        assert.deepEqual(await callText(client, 'evaluate', { code: `return save(${id})` }), {
-          isError: false,
-          text: `${id}`,
+        const evaluate = () => callText(client, 'evaluate', { code: `return save(${id})` });
+        // A connection that reaches the socket as it closes is reset unread. If its script had run all
+        // the same, sending it again would show in the ledger.
+        const reply = await evaluate().catch((error) => {
+          if (error.code !== 502) throw error;
+          turnedAway += 1;
+          return evaluate();
         });
+        assert.deepEqual(reply, { isError: false, text: `${id}` });
       }
     };
     await Promise.all(Array.from({ length: CLIENTS }, work));
@@ -74,7 +80,7 @@ main(async () => {
     const byStopped = writes.filter(([, name]) => name === 'stopped').length;
     assert.ok(byStopped > 0 && byStopped < EVALUATIONS / 2, `the stopped replica ran ${byStopped}`);
     console.log(
-      `ok: ${EVALUATIONS} evaluations, each answered and run once; ${byStopped} on the replica that was stopped`,
+      `ok: ${EVALUATIONS} evaluations, each answered and run once; ${byStopped} on the replica that was stopped, ${turnedAway} turned away unread`,
     );
   } finally {
     for (const child of [nginx, stopped.child, survivor.child]) child.kill();

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, Server as NetServer } from 'node:net';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Runtime } from '../../evaluation/runtime';
 import { pathOf } from './http-handler';
@@ -9,6 +9,7 @@ import { Refusal } from './refusal';
 const ROUTES = new Set(['/mcp', '/health', '/mcp/health']);
 /** The longest that the kernel's queue of connections is waited on to empty. */
 const BACKLOG_MS = 1000;
+const QUIET_TURN_MS = 0.05;
 /** How long the replies of evaluations that were cut short get to leave. */
 const LAST_REPLIES_MS = 1000;
 
@@ -44,7 +45,9 @@ export class HttpServer {
   async drain(deadlineMs: number): Promise<void> {
     this.draining = true;
     await this.emptyBacklog();
-    const closed = new Promise((resolve) => this.server.close(resolve));
+    // An HTTP server's own close tidies up its connections first, while more could arrive.
+    const closed = new Promise((resolve) => NetServer.prototype.close.call(this.server, resolve));
+    this.server.closeIdleConnections();
     await Promise.race([closed.then(() => this.runtime.idle()), sleep(deadlineMs)]);
     await this.runtime.close();
     await Promise.race([closed, sleep(LAST_REPLIES_MS)]);
@@ -53,14 +56,16 @@ export class HttpServer {
 
   /**
    * Closing the socket resets the connections that the kernel has accepted and we have not. A proxy has
-   * sent its request on those, so it cannot safely try another replica.
+   * sent its request on those, so it cannot safely try another replica. So this waits for a turn of the
+   * event loop that accepted nothing, and that was too short for much to have arrived since it looked.
    */
   private async emptyBacklog(): Promise<void> {
-    const start = performance.now();
-    for (let seen = -1; seen !== this.accepted && performance.now() - start < BACKLOG_MS;) {
-      seen = this.accepted;
+    const deadline = performance.now() + BACKLOG_MS;
+    await nextTurn();
+    for (let isQuiet = false; !isQuiet && performance.now() < deadline;) {
+      const [accepted, start] = [this.accepted, performance.now()];
       await nextTurn();
-      await nextTurn();
+      isQuiet = this.accepted === accepted && performance.now() - start < QUIET_TURN_MS;
     }
   }
 }
