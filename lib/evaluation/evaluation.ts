@@ -13,7 +13,7 @@ import { Scope } from './scope';
 import { unwrapScript } from './script';
 import type { VisibleCatalog } from './visible-catalogs';
 import * as limitErrors from './wording/limits';
-import { recordAsListNote, silentHabitNote } from './wording/silent-habits';
+import { nilNote, recordAsListNote, silentHabitNote } from './wording/silent-habits';
 
 const HEARTBEAT_MS = 2000;
 const FAILURES_KEPT = 50;
@@ -82,7 +82,10 @@ export class Evaluation implements CallHost {
     if (this.waiting().length > 0)
       this.scope.abort(new DOMException('The evaluation has ended', 'AbortError'));
     if (this.interruption) return this.result({ values: [], error: this.interruption });
-    return this.result(endingOf(outcome, script, this.failures, this.setting));
+    const ending = endingOf(outcome, script, this.failures, this.setting);
+    const showsNil = ending.values.includes(undefined) || /\bnil\b/.test(this.scope.output.text);
+    if (showsNil && ending.error === undefined) this.note ??= nilNote(script);
+    return this.result(ending);
   }
 
   cancel(cause: string): void {

@@ -40,6 +40,15 @@ it.each([
   ['local i = 0\ni++', 'i = i + 1'],
   ['local i = 0\ni--\nprint(i)', 'i = i - 1'],
   ['for i = 1, 3 do\n  if i == 2 then\n    continue\n\n  end\nend', 'line 3'],
+  ['local s = ""\ns += "b"', 's = s .. "b"'],
+  ['if a == 1 { print(a) }', 'if c then'],
+  ['function f(a, b = 1) end', 'no default parameters'],
+  ['local { a, b } = echo({})', 'no destructuring'],
+  ['switch (x) { case 1: break }', 'no switch'],
+  ['for i in 1..10 do end', 'for i = 1, n do'],
+  ['x: int = 5', 'no type annotations'],
+  ['print(f"{x}")', 'string.format'],
+  ['for _ in pairs(echo({}).rows) do end', '(t or {})'],
   ['const x = 1', 'local x'],
   ['let x = 1', 'local x'],
   ['local x <const> = 1', 'Lua 5.3'],
@@ -125,6 +134,8 @@ it.each(['print("a != b && c") )', 'print(1) ) -- x += 1', 'print([[\n!= ]] ))']
 it.each([
   ['local r = await echo(1)\nreturn r', 'Note: line 1: await is not a Lua word, so it was nil.'],
   ['\nreturn echo({ active = True })', 'Note: line 2: True is not a Lua word, so it was nil. Write true.'],
+  ['print(echo({ 1 }).length)', 'write #list'],
+  ['return echo({ 1 })[0]', 'Lists start at 1'],
   ['return echo({ a = null })', 'json.null to send a null'],
   ['local r = await echo({}) return r.id', 'leave out await'],
 ])('runs valid Lua as written, with a warning: %j', async (code, warning) => {
@@ -138,6 +149,7 @@ it.each([
   'return #{ json.null } -- None',
   'return ({ null = 1 }).null',
   'return #"True" - 3',
+  'return ({ length = 1 }).length',
 ])('has no warning for %j', async (code) => expect((await server.evaluate(code)).text).toBe('1'));
 
 it.each([

@@ -33,6 +33,7 @@ const ADVICE: readonly (readonly [names: string, advice: string])[] = [
   ['int float Number parseInt parseFloat', 'Use tonumber(x), and math.floor for a whole number.'],
   ['try catch', 'Catch an error with: local ok, result = pcall(function() ... end)'],
   ['await', 'API calls return their result directly: leave out await.'],
+  ['f', 'Define f first. If it is an f-string, write string.format("%s has %d", name, count).'],
   ['typeof isinstance', 'Use type(x).'],
   ['range', 'Count with: for i = 1, n do ... end'],
   ['Object keys values items entries', KEYS],

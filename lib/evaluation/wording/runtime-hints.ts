@@ -33,11 +33,16 @@ const HINTS: readonly (readonly [message: RegExp, code: RegExp, advice: string])
     /\bsort\b/,
     'Give a comparator: table.sort(list, function(a, b) return a.x < b.x end)',
   ],
+  [
+    /'for iterator' \(table expected, got nil/,
+    /./,
+    'The table is nil. If it can be absent, loop over (t or {}).',
+  ],
   [/invalid order function/, /./, 'A comparator must use < or >, never <= or >=.'],
   [/stack overflow/, /./, 'The recursion is too deep: give it an end, or use a loop.'],
   [
     /\(string expected, got (?:no value|nil)\)/,
-    /\w\.(?:upper|lower|len|match|gsub)\(/,
+    /\w(?<!string|utf8)\.(?:upper|lower|len|match|gsub)\(/,
     'Call a string method with a colon: s:upper()',
   ],
   [

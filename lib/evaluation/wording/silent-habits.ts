@@ -36,3 +36,13 @@ export function recordAsListNote(field: string, line: number | undefined): strin
   const place = line === undefined ? '' : `line ${line}: `;
   return `Note: ${place}# or ipairs found no items, as that table is a record. It has a list in its field ${luaKey(shorten(field, 60))}.`;
 }
+
+/** For a script that showed a nil, and has one of the expressions that give nil where other languages do not. */
+export function nilNote(script: string): string | undefined {
+  const code = blankOut(script);
+  const match = /\.length\b(?!\s*=(?!=))|\[0\](?!\s*=(?!=))/.exec(code);
+  if (match === null) return undefined;
+  const way =
+    match[0] === '[0]' ? 'Lists start at 1, so list[0] is nil.' : 'A list has no .length: write #list.';
+  return `Note: line ${lineAt(code, match.index)}: ${way}`;
+}

@@ -9,7 +9,8 @@ const PLACE = String.raw`[A-Za-z_]\w*(?:\.\w+|\[[^\]]*\])*`;
 
 function compoundAssignment(place: string, operator: string, value: string): string {
   const operand = /^[\w.#]+$|^"[^"]*"$/.test(value.trim()) ? value.trim() : `(${value.trim()})`;
-  return `Lua has no ${operator}=. Write ${place} = ${place} ${operator} ${operand}`;
+  const joinsText = operator === '+' && /^\s*["']/.test(value);
+  return `Lua has no ${operator}=. Write ${place} = ${place} ${joinsText ? '..' : operator} ${operand}`;
 }
 
 /** What other languages write and Lua refuses. Each is tried on a line with its strings blanked. */
@@ -52,7 +53,7 @@ const HABITS: readonly Habit[] = [
     'There is nothing to import: the API and json are already there.',
   ],
   [
-    /\bfor\s*\(|\bfor\s+\w+\s+(?:of\b|in\s+range\b)|\.forEach\b/,
+    /\bfor\s*\(|\bfor\s+\w+\s+(?:of\b|in\s+(?:range\b|\d))|\.forEach\b/,
     'Loop with: for i = 1, n do ... end, or: for _, item in ipairs(list) do ... end',
   ],
   [
@@ -67,15 +68,15 @@ const HABITS: readonly Habit[] = [
     },
   ],
   [
-    /(?:[{,]|^)\s*["'](\s*)["']\s*(?::(?!\w+\()|=(?!=))|[{,]\s*(\w+)\s*:(?!\w+\s*[("'{])|^\s*(?!else\b|try\b)(\w+):\s+\S/,
+    /(?:[{,]|^)\s*["'](\s*)["']\s*(?::(?!\w+\()|=(?!=))|[{,]\s*(\w+)\s*:(?!\w+\s*[("'{])|^\s*(?!else\b|try\b)(\w+):\s+(?!\w+\s*=)\S/,
     (...groups) => `A table's field is written with =, as in: { ${luaKey(groups.join(''))} = value }`,
   ],
   [
-    /\blocal\s+\w+\s*:|\bfunction\b[^)]*\w\s*:\s+\w|^\s*type\s+\w+\s*=/,
+    /\blocal\s+\w+\s*:|^\s*\w+:\s+\w+\s*=(?!=)|\bfunction\b[^)]*\w\s*:\s+\w|^\s*type\s+\w+\s*=/,
     'Lua has no type annotations: leave them out.',
   ],
   [
-    /\b(?:if|while|for|else)\b(?:(?!\b(?:then|do)\b).)*(?::\s*$|:\s+\w)|\b(?:if|while|function)\b[^{]*\)\s*\{|\belse\s*\{/,
+    /\b(?:if|while|for|else)\b(?:(?!\b(?:then|do)\b).)*(?::\s*$|:\s+\w)|\b(?:if|while|function)\b[^{]*\)\s*\{|\b(?:if|while)\b(?!.*\b(?:then|do)\b).*\{|\belse\s*\{/,
     'Blocks are written: if c then ... else ... end, for ... do ... end, function f() ... end',
   ],
   [/(?:^|[=(,{]|\breturn|\bin)\s*\[(?!.*\]\s*=(?!=))/, 'A list is written with braces, as in: { 1, 2, 3 }'],
@@ -86,6 +87,12 @@ const HABITS: readonly Habit[] = [
     /\?.*:|(?:=|\breturn)\s+if\b|\S\s+if\b(?!.*\bthen\b).*\belse\b/,
     'Choose a value with an if statement, or with: condition and a or b',
   ],
+  [
+    /\bfunction\b[\w\s.:]*\([^)]*=/,
+    'Lua has no default parameters. Start the function with: b = b or default',
+  ],
+  [/\blocal\s*[{[]/, 'Lua has no destructuring. Write: local a, b = t.a, t.b'],
+  [/^\s*switch\s*\(/, 'Lua has no switch. Write: if x == 1 then ... elseif x == 2 then ... end'],
   [/\*\*/, 'The power operator is ^.'],
   [/\b(?:if|while|elseif|until)\b(?!\s*=)(?:(?!\b(?:then|do)\b)[^{=<>~])*=(?!=)/, 'Compare with ==.'],
   [
