@@ -81,7 +81,7 @@ function textOf(value: unknown): string {
 }
 
 /** The message of an exception from any realm. */
-export function messageOf(thrown: unknown): string | undefined {
+function messageOf(thrown: unknown): string | undefined {
   const isError = typeof thrown === 'object' && thrown !== null && 'stack' in thrown && 'message' in thrown;
   return isError ? String(thrown.message) : undefined;
 }

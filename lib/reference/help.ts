@@ -1,4 +1,5 @@
 import type { Catalog, CatalogFunction, CatalogService } from '../catalog/model';
+import { namespacesOf } from './namespaces';
 import { namedShapes, shapeLine, signature, signatureLine, summary } from './signature';
 
 /** What the server says of itself. */
@@ -64,7 +65,7 @@ function overview(functions: readonly CatalogFunction[], catalog: Catalog, bytes
     // No signature is shorter than four bytes, so a large API need not be written out to be measured.
     ...(functions.length * 4 > bytes ? [] : signatureAccounts),
     () => [count, ...namespaceLines(functions, catalog)],
-    () => [count, `Namespaces: ${[...new Set(functions.flatMap((fn) => fn.namespace ?? []))].join(', ')}`],
+    () => [count, `Namespaces: ${namespacesOf(functions).join(', ')}`],
   ];
   for (const account of accounts) {
     const text = account().join('\n');

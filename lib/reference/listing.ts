@@ -2,6 +2,7 @@ import type { Catalog, CatalogFunction } from '../catalog/model';
 import { nearest } from '../catalog/nearest';
 import { shorten } from './cut-text';
 import { authorsFunctions, type Introduction } from './help';
+import { namespacesOf } from './namespaces';
 import { signatureLine } from './signature';
 
 export const PER_PAGE = { default: 50, max: 200 } as const;
@@ -38,7 +39,7 @@ export function listPage(
 }
 
 function unknownNamespace(functions: readonly CatalogFunction[], namespace: string): string {
-  const known = [...new Set(functions.flatMap((fn) => fn.namespace ?? []))];
+  const known = namespacesOf(functions);
   const [near] = nearest(namespace, known);
   const advice = near
     ? `Did you mean ${near}?`

@@ -52,9 +52,7 @@ function functionsNamed(catalog: Catalog, name: string): CatalogFunction[] {
   const all = [...catalog.functions.values(), ...ENVIRONMENT_FUNCTIONS];
   const members = all.filter((fn) => fn.name.startsWith(`${name}.`));
   if (members.length > 0) return members;
-  const user = all.find(
-    (fn) => fn.kind === 'api' && reachableShapes(rootTypes(fn)).some((shape) => shape.name === name),
-  );
+  const user = all.find((fn) => reachableShapes(rootTypes(fn)).some((shape) => shape.name === name));
   return user ? [user] : [];
 }
 

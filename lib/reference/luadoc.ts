@@ -15,7 +15,7 @@ const VISIBILITIES = new Set(['private', 'protected', 'public', 'package']);
 
 /** Luadoc of the functions, followed by every class and alias that they use. */
 export function luadoc(functions: readonly CatalogFunction[]): string {
-  const roots = functions.flatMap((fn) => (fn.kind === 'api' ? rootTypes(fn) : []));
+  const roots = functions.flatMap(rootTypes);
   const kinds = new Set<string>(reachableTypes(roots).map((type) => type.kind));
   const aliases = Object.entries(STRING_ALIASES)
     .filter(([kind]) => kinds.has(kind))
@@ -93,9 +93,13 @@ export function fieldNotes(field: Field): string {
   return parts.filter((part) => part !== '').join(' ');
 }
 
-/** A Markdown code block whose fence is longer than any run of backticks inside it. */
+/** Backticks that can enclose a text in Markdown: more than any run of them inside it. */
+export function backticksAround(text: string): string {
+  return '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)));
+}
+
+/** A Markdown code block. */
 export function fenced(code: string, language = 'lua'): string {
-  const longest = Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = '`'.repeat(longest + 1);
+  const fence = backticksAround(code).padEnd(3, '`');
   return `${fence}${language}\n${code.trim()}\n${fence}`;
 }

@@ -1,7 +1,8 @@
 import type { Catalog, CatalogFunction, Field } from '../catalog/model';
 import { ENVIRONMENT_FUNCTIONS } from './environment';
 import { type Introduction, authorsFunctions } from './help';
-import { comment, EFFECT_TEXT, fenced, fieldNotes, luadoc } from './luadoc';
+import { backticksAround, comment, EFFECT_TEXT, fenced, fieldNotes, luadoc } from './luadoc';
+import { namespacesOf } from './namespaces';
 import { oneLine, signature } from './signature';
 import { reachableShapes, rootTypes, typeText } from './type-text';
 
@@ -23,7 +24,7 @@ export function referenceFiles(
   const functions = authorsFunctions(about, catalog);
   const own = new Set(functions);
   const builtins = [...catalog.functions.values()].filter((fn) => !own.has(fn));
-  const tables = [...new Set(functions.flatMap((fn) => fn.namespace ?? []))].map((namespace) => {
+  const tables = namespacesOf(functions).map((namespace) => {
     const service = catalog.services.find((candidate) => candidate.namespace === namespace);
     return [...comment(service?.description ?? ''), `${namespace} = {}`].join('\n');
   });
@@ -35,7 +36,7 @@ export function referenceFiles(
 }
 
 function markdown(about: Introduction, functions: readonly CatalogFunction[]): string {
-  const shapes = reachableShapes(functions.flatMap((fn) => (fn.kind === 'api' ? rootTypes(fn) : [])));
+  const shapes = reachableShapes(functions.flatMap(rootTypes));
   return paragraphs([
     `# ${prose(oneLine(about.name))}`,
     prose(about.description ?? ''),
@@ -91,7 +92,7 @@ function prose(text: string): string {
 }
 
 function code(text: string): string {
-  const ticks = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)));
+  const ticks = backticksAround(text);
   return ticks.length === 1 ? `\`${text}\`` : `${ticks} ${text} ${ticks}`;
 }
 

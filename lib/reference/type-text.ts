@@ -1,5 +1,5 @@
 import { luaString } from '../catalog/lua-names';
-import type { Field, Shape, ValueType } from '../catalog/model';
+import type { CatalogFunction, Shape, ValueType } from '../catalog/model';
 
 /** Types that are plain strings in Lua, under names that tell a reader what the string holds. */
 export const STRING_ALIASES = {
@@ -51,7 +51,8 @@ function literal(value: string | number | boolean): string {
 }
 
 /** The types that a function's parameters and result mention directly. */
-export function rootTypes(fn: { parameters: readonly Field[]; returns?: ValueType }): ValueType[] {
+export function rootTypes(fn: CatalogFunction): ValueType[] {
+  if (fn.kind === 'guest') return [];
   return [...fn.parameters.map((parameter) => parameter.type), ...(fn.returns ? [fn.returns] : [])];
 }
 

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { isIP } from 'node:net';
+import { untilAborted } from '../../evaluation/until-aborted';
 import { isLoopback } from '../../mcp/http/addresses';
 import type * as Handler from '../../mcp/http/http-handler';
 import type * as Listener from '../../mcp/http/http-server';
@@ -40,7 +41,7 @@ export const http: Command = {
 
     const stopped = once(stop, 'abort');
     runtime.warm();
-    await Promise.race([runtime.start(), stopped]);
+    await untilAborted(runtime.start(), stop);
     if (stop.aborted) return 0;
     const { httpHandler } = require('../../mcp/http/http-handler') as typeof Handler;
     const { HttpServer } = require('../../mcp/http/http-server') as typeof Listener;

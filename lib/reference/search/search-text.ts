@@ -1,5 +1,6 @@
 import type { Catalog } from '../../catalog/model';
 import { luadoc } from '../luadoc';
+import { namespacesOf } from '../namespaces';
 import { namedShapes, shapeLine, signatureLine } from '../signature';
 import { reachableShapes, rootTypes } from '../type-text';
 import type { Hit } from './search-index';
@@ -11,7 +12,7 @@ const MOST_NAMESPACES = 20;
 export function searchText(hits: readonly Hit[], catalog: Catalog): string {
   const [best, ...others] = hits.map((hit) => hit.fn);
   if (best === undefined) return nothingFound(catalog);
-  const documented = new Set(best.kind === 'api' ? reachableShapes(rootTypes(best)) : []);
+  const documented = new Set(reachableShapes(rootTypes(best)));
   const shapes = namedShapes(others).filter((shape) => !documented.has(shape));
   return [
     ...[best, ...others].map(signatureLine),
@@ -22,7 +23,7 @@ export function searchText(hits: readonly Hit[], catalog: Catalog): string {
 }
 
 function nothingFound(catalog: Catalog): string {
-  const namespaces = [...new Set([...catalog.functions.values()].flatMap((fn) => fn.namespace ?? []))];
+  const namespaces = namespacesOf(catalog.functions.values());
   const where =
     namespaces.length > 0 ? ` Namespaces: ${namespaces.slice(0, MOST_NAMESPACES).join(', ')}.` : '';
   return `No function matches. Try other words for the action or the thing, or use list to see all ${catalog.functions.size} functions.${where}`;
