@@ -4,6 +4,6 @@ module.exports = {
   testMatch: ['**/*.spec.ts'],
   transform: { '\\.ts$': ['ts-jest', { diagnostics: { ignoreCodes: [151002] } }] },
   moduleNameMapper: { '^yith$': '<rootDir>/lib/index.ts' },
-  globalSetup: '<rootDir>/spec/support/build.js',
+  globalSetup: '<rootDir>/scripts/build.js',
   testTimeout: 60_000,
 };

@@ -4,7 +4,7 @@ import { complain, type Site } from './options';
 
 import { hasTransforms, transformsOf, type TypeDecoration, typeDecorationOf } from './transformer-storage';
 import { ValidatorRule } from './validator-rule';
-import { ownValidations, type Validation, validatorOf } from './validator-storage';
+import { isOptionalMark, ownValidations, type Validation, validatorOf } from './validator-storage';
 
 /** What class-validator and class-transformer know of one property. */
 export interface Decorations {
@@ -65,7 +65,7 @@ export function readDecorations(site: Site, lineage: readonly AnyClass[], proper
     const own: Rule[] = [];
     if (validations.some(({ type }) => type === 'isDefined')) isOptional = false;
     for (const validation of validations) {
-      if (validation.name === 'isOptional') isOptional = true;
+      if (isOptionalMark(validation)) isOptional = true;
       else if (validation.type === 'conditionalValidation')
         conditions.push(validation.constraints?.[0] as Condition);
       else if (validation.type === 'nestedValidation') nestings.push(validation);

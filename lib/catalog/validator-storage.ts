@@ -1,3 +1,4 @@
+import type * as Validators from 'class-validator';
 import type { ValidationArguments, ValidatorConstraintInterface } from 'class-validator';
 import type { Condition } from './bindings';
 
@@ -47,6 +48,24 @@ export function ownValidations(dto: object): readonly Validation[] {
 /** Keeps a class that only lent itself to a parameter's rules from slowing the author's own validation. */
 export function forgetValidations(dto: object): void {
   getMetadataStorage().validationMetadatas.delete(dto);
+}
+
+/** Whether a validation comes from `@IsOptional`. */
+export function isOptionalMark({ type, name, constraints }: Validation): boolean {
+  if (type !== 'conditionalValidation' || name !== undefined) return name === 'isOptional';
+  // Before class-validator 0.14.2 it has no name, and only the text of its condition tells it from `@ValidateIf`.
+  return String(constraints?.[0]) === (optionalCondition ??= conditionOfIsOptional());
+}
+
+let optionalCondition: string | undefined;
+
+function conditionOfIsOptional(): string {
+  const { IsOptional } = require('class-validator/cjs/decorator/common/IsOptional') as typeof Validators;
+  class Probe {}
+  IsOptional()(Probe.prototype, 'field');
+  const [mark] = ownValidations(Probe);
+  forgetValidations(Probe);
+  return String(mark?.constraints?.[0]);
 }
 
 export function validatorOf(validation: Validation): Validator | undefined {

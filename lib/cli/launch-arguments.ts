@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { isAbsolute, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const MODULE_FLAGS = new Set(['-r', '--require', '--import', '--loader', '--experimental-loader']);
@@ -18,11 +19,24 @@ export function launchArguments(): string[] {
   const tsNode = (process as unknown as Record<symbol, TsNode | undefined>)[
     Symbol.for('ts-node.register.instance')
   ];
-  if (tsNode === undefined) return [...nodeFlags(), script];
+  if (tsNode === undefined) return [...plugAndPlayFlags(script), ...nodeFlags(), script];
   // The mode must stay as it is: without type checking, fewer types are recorded.
   const mode = tsNode.options.transpileOnly ? ['--transpile-only'] : [];
   const project = tsNode.configFilePath ? ['--project', resolve(tsNode.configFilePath)] : [];
-  return [createRequire(script).resolve('ts-node/dist/bin.js'), ...mode, ...project, script];
+  const program = createRequire(script).resolve('ts-node/dist/bin.js');
+  return [...plugAndPlayFlags(script), program, ...mode, ...project, script];
+}
+
+/** Yarn gives these to Node through the environment, which a client will not have. */
+function plugAndPlayFlags(script: string): string[] {
+  if (process.versions.pnp === undefined) return [];
+  const hooks = createRequire(script).resolve('pnpapi');
+  const loader = join(dirname(hooks), '.pnp.loader.mjs');
+  return [
+    '--require',
+    hooks,
+    ...(existsSync(loader) ? ['--experimental-loader', pathToFileURL(loader).href] : []),
+  ];
 }
 
 function nodeFlags(): string[] {

@@ -34,6 +34,7 @@ const EXPECTED: Record<keyof LuaServerOptions, Expectation> = {
   setup: LIST,
   documentation: LIST,
   timeZone: TEXT,
+  nodePath: NAME,
   authenticate: FUNCTION,
   http: OBJECT,
 };

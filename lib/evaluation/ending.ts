@@ -69,6 +69,11 @@ export function endingOf(
         message: `nothing ran, because the server's prelude or setup failed${details}`,
       });
     }
+    case 'no-sandbox': {
+      logger.error(`No sandbox could start. ${outcome.message}`);
+      const details = options.maskErrors ? '' : ` ${outcome.message}`;
+      return failed({ kind: 'internal', message: `nothing ran, because no sandbox could start.${details}` });
+    }
     case 'crashed': {
       logger.error(outcome.message);
       const details = options.maskErrors ? '' : ` ${outcome.message}`;

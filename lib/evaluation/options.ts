@@ -125,6 +125,11 @@ export interface LuaServerOptions {
   /** The IANA time zone of `os.date` and `os.time`. The default is UTC. */
   readonly timeZone?: string;
   /**
+   * The Node program that runs sandboxes: a path, or a command on the `PATH`. The default is the running
+   * program or, if that is not Node, the first Node on the `PATH`.
+   */
+  readonly nodePath?: string;
+  /**
    * Turns the bearer token of every HTTP request into its caller. If it returns nothing or throws, the
    * request gets a 401.
    */

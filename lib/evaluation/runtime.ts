@@ -48,9 +48,9 @@ export class Runtime {
   constructor(given: LuaServerOptions, builtins: LuaService) {
     const { options, problems } = checkOptions(given);
     const { limits, problems: limitProblems } = resolveLimits(options.limits);
-    const { prelude, timeZone = 'UTC' } = options;
+    const { prelude, nodePath, timeZone = 'UTC' } = options;
     const setup = (options.setup ?? []).map((file) => (/^file:\/\//.test(file) ? fileURLToPath(file) : file));
-    const sandbox = { limits, prelude: prelude === undefined ? [] : [prelude], setup, timeZone };
+    const sandbox = { limits, prelude: prelude === undefined ? [] : [prelude], setup, timeZone, nodePath };
     this.options = options;
     this.limits = limits;
     this.logger = safeLogger(options.logger);
@@ -58,7 +58,7 @@ export class Runtime {
     this.readOnly = options.readOnly ?? false;
     this.catalogs = this.reflect([...problems, ...limitProblems, ...checkSandboxOptions(sandbox)]);
     this.isIncomplete = options.services.some(isMounted);
-    this.pool = new SandboxPool(sandbox);
+    this.pool = new SandboxPool(sandbox, (message) => this.logger.error(message));
     this.services = new ServiceLifetimes(options.services, this.logger);
   }
 

@@ -2,7 +2,9 @@
 import { leave, receive, send } from './channel';
 import { setHooks } from './fengari';
 import { Guest } from './guest';
+import { checkWalls } from './walls';
 
+checkWalls();
 const { message } = receive();
 const settings = message.type === 'settings' ? message.settings : leave();
 process.env.TZ = settings.timeZone;

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import type { GuestSettings } from '../sandbox/protocol';
 import type { RawState, Setup } from '../sandbox/setup';
@@ -14,17 +15,10 @@ export type Preparation = (host: Host) => string | undefined;
 
 /** Loads the author's setup modules. One that cannot be loaded fails each run with the reason. */
 export function loadSetupModules({ setup, transpiled }: GuestSettings): Preparation[] {
-  for (const extension of ['.ts', '.cts', '.mts']) {
-    require.extensions[extension] = (module, file) => {
-      const code = transpiled[file];
-      if (code === undefined) throw new Error(`${file} is not imported by a literal, relative path`);
-      (module as unknown as CompilableModule)._compile(code, file);
-    };
-  }
   return setup.map((file) => {
     const name = `setup module ${basename(file)}`;
     try {
-      const run = defaultExport(file);
+      const run = defaultExport(file, transpiled);
       return (host) => {
         const ending = protectedCall(host, () => callSetup(run, host));
         return 'error' in ending ? `${name}: ${describeError(host, ending.error)}` : undefined;
@@ -42,8 +36,16 @@ function reasonOf(error: unknown): string {
   return `a sandbox may not use ${resource || 'what it asked for'}. ${allowed}.`;
 }
 
-function defaultExport(file: string): Setup {
-  const exported = require(file) as { default?: unknown } | undefined;
+function defaultExport(file: string, transpiled: GuestSettings['transpiled']): Setup {
+  const load = createRequire(file);
+  for (const extension of ['.ts', '.cts', '.mts']) {
+    load.extensions[extension] = (module, imported) => {
+      const code = transpiled[imported];
+      if (code === undefined) throw new Error(`${imported} is not imported by a literal, relative path`);
+      (module as unknown as CompilableModule)._compile(code, imported);
+    };
+  }
+  const exported = load(file) as { default?: unknown } | undefined;
   const run = exported?.default ?? exported;
   if (typeof run !== 'function') throw new Error('its default export is not a function');
   return run as Setup;

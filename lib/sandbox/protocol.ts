@@ -26,7 +26,7 @@ export type ServerMessage =
 export const PAYLOAD_SEPARATOR = '\n';
 
 /** The outcomes that a guest can know of. */
-export type GuestOutcome = Exclude<Outcome, { kind: 'crashed' | 'stopped' | 'busy' }>;
+export type GuestOutcome = Exclude<Outcome, { kind: 'no-sandbox' | 'crashed' | 'stopped' | 'busy' }>;
 
 /** A frame from the guest holds one of these as JSON. */
 export type GuestMessage =

@@ -10,6 +10,8 @@ export interface SandboxOptions {
   readonly setup: readonly string[];
   /** The IANA zone of `os.date` and `os.time`. */
   readonly timeZone: string;
+  /** The Node program that runs sandboxes, if the author has chosen one. */
+  readonly nodePath?: string;
 }
 
 export interface RunRequest {
@@ -69,6 +71,8 @@ export type Outcome =
   | { readonly kind: 'memory'; readonly line?: number }
   /** The author's prelude or setup module failed, so the script did not start. */
   | { readonly kind: 'setup'; readonly message: string }
+  /** No sandbox could be started, so the script did not run. */
+  | { readonly kind: 'no-sandbox'; readonly message: string }
   /** The process ended or broke the protocol. */
   | { readonly kind: 'crashed'; readonly message: string }
   /** Ended by {@link Run.stop} or by closing the pool. */

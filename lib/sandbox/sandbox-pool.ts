@@ -1,10 +1,7 @@
-import { sandboxArguments } from './launch';
+import { type LaunchPlan, planLaunch } from './launch';
 import { PendingRun, type RunPlace } from './pending-run';
-import type { GuestSettings } from './protocol';
 import type { Outcome, Run, RunListener, RunRequest, SandboxOptions } from './run';
 import { Sandbox, type SandboxOwner } from './sandbox';
-import { locateSetup } from './setup-sources';
-import { canonicalTimeZone } from './time-zone';
 
 /** How long a sandbox beyond the first may stay idle. */
 const SURPLUS_IDLE_MS = 30_000;
@@ -19,7 +16,8 @@ export class SandboxPool {
   private idle: Sandbox[] = [];
   private waiting: PendingRun[] = [];
   private unsettled = 0;
-  private recipe: { nodeArguments: string[]; settings: GuestSettings } | undefined;
+  private plan: LaunchPlan | undefined;
+  private isPlanning = false;
   private sweeper: NodeJS.Timeout | undefined;
   private closing: Promise<void> | undefined;
   private onEmpty: (() => void) | undefined;
@@ -43,13 +41,18 @@ export class SandboxPool {
     },
   };
 
-  /** Starts nothing. */
-  constructor(private readonly options: SandboxOptions) {}
+  /** Starts nothing. `report` hears why a sandbox could not start, when no run's outcome will say so. */
+  constructor(
+    private readonly options: SandboxOptions,
+    private readonly report: (message: string) => void,
+  ) {}
 
   /** Starts a sandbox, unless one is ready or on its way, so that the next run need not wait for it. */
   warm(): void {
     const spare = this.idle.length + this.starting.size > 0;
-    if (!this.closing && !spare && this.all.size < this.options.limits.sandboxes) this.grow();
+    if (this.closing || spare || this.all.size >= this.options.limits.sandboxes) return;
+    if (this.plan) this.grow(this.plan);
+    else this.makePlan();
   }
 
   /** The listener hears nothing before this has returned. */
@@ -87,7 +90,8 @@ export class SandboxPool {
       (this.idle.pop() as Sandbox).begin(this.waiting.shift() as PendingRun);
     }
     while (this.waiting.length > this.starting.size && this.all.size < this.options.limits.sandboxes) {
-      this.grow();
+      if (!this.plan) return this.makePlan();
+      this.grow(this.plan);
     }
     this.holdStarting();
   }
@@ -96,34 +100,43 @@ export class SandboxPool {
     for (const sandbox of this.starting) sandbox.hold(this.waiting.length > 0);
   }
 
-  private grow(): void {
+  /** A failure is not remembered, since whatever is missing may be there for the next run. */
+  private makePlan(): void {
+    if (this.isPlanning) return;
+    this.isPlanning = true;
+    planLaunch(this.options).then(
+      (plan) => {
+        this.plan = plan;
+        this.warm();
+        this.dispatch();
+      },
+      ({ message }: Error) => {
+        this.isPlanning = false;
+        if (this.waiting.length === 0) this.report(`No sandbox could start. ${message}`);
+        for (const run of this.waiting.splice(0)) run.settle({ kind: 'no-sandbox', message });
+      },
+    );
+  }
+
+  private grow(plan: LaunchPlan): void {
     try {
-      const { limits, prelude, timeZone, setup } = this.options;
-      this.recipe ??= {
-        settings: {
-          limits,
-          prelude,
-          timeZone: canonicalTimeZone(timeZone) ?? timeZone,
-          ...locateSetup(setup),
-        },
-        nodeArguments: sandboxArguments(this.options),
-      };
-      const sandbox = new Sandbox(this.recipe.nodeArguments, this.recipe.settings, this.owner);
+      const sandbox = new Sandbox(plan, this.owner);
       this.all.add(sandbox);
       this.starting.add(sandbox);
     } catch (error) {
-      const message = `The sandbox could not start (${(error as Error).message}).`;
-      this.failStart({ kind: 'crashed', message });
+      this.failStart(`${plan.node} could not be run (${(error as Error).message}).`);
     }
     if (this.all.size > 1) this.sweeper ??= setInterval(() => this.sweep(), SURPLUS_IDLE_MS / 2).unref();
   }
 
   /** A run survives one failed start but not two, so a lasting fault empties the queue and cannot loop. */
-  private failStart(cause: Outcome): void {
+  private failStart(message: string): void {
     const [run] = this.waiting;
-    if (!run || this.waiting.length <= this.starting.size || ++run.failedStarts < 2) return;
+    if (!run || this.waiting.length <= this.starting.size || ++run.failedStarts < 2) {
+      return this.report(`A sandbox could not start. ${message}`);
+    }
     this.waiting.shift();
-    run.settle(cause);
+    run.settle({ kind: 'no-sandbox', message });
   }
 
   private forget(sandbox: Sandbox, cause: Outcome, unstarted: PendingRun | undefined): void {
@@ -133,7 +146,10 @@ export class SandboxPool {
       if (this.all.size === 0) this.onEmpty?.();
       return;
     }
-    if (this.starting.delete(sandbox)) this.failStart(cause);
+    if (this.starting.delete(sandbox)) {
+      const reason = 'message' in cause ? cause.message : 'The sandbox ran out of memory.';
+      this.failStart(`${reason} It was run by ${this.plan?.node}; the nodePath option names another Node.`);
+    }
     if (unstarted) this.retry(unstarted, cause);
     this.dispatch();
     const age = performance.now() - (sandbox.freeSince ?? Infinity);

@@ -2,8 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { CHANNEL_FD, encodeFrame, FrameReader } from './frames';
 import { maxFrameBytes, parseGuestMessage } from './guest-message';
-import { launch } from './launch';
-import type { Limits } from './limits';
+import { launch, type LaunchPlan } from './launch';
 import { PAYLOAD_SEPARATOR, type GuestMessage, type ServerMessage } from './protocol';
 import type { Outcome } from './run';
 
@@ -28,11 +27,11 @@ export class SandboxProcess {
   private unread = false;
 
   constructor(
-    nodeArguments: readonly string[],
-    limits: Limits,
+    plan: LaunchPlan,
     private readonly listener: ProcessListener,
   ) {
-    this.child = launch(nodeArguments);
+    const { limits } = plan.settings;
+    this.child = launch(plan);
     this.child.unref();
     this.child.on('error', (error) => (this.fault ??= `could not start (${error.message})`));
     this.child.on('close', (code, signal) => {

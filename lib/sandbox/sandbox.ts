@@ -1,5 +1,6 @@
+import type { LaunchPlan } from './launch';
 import type { PendingRun, RunPlace } from './pending-run';
-import type { GuestMessage, GuestSettings } from './protocol';
+import type { GuestMessage } from './protocol';
 import type { CallReply, Outcome } from './run';
 import { SandboxProcess } from './sandbox-process';
 
@@ -30,15 +31,14 @@ export class Sandbox implements RunPlace {
   private flooded = false;
 
   constructor(
-    nodeArguments: readonly string[],
-    private readonly settings: GuestSettings,
+    private readonly plan: LaunchPlan,
     private readonly owner: SandboxOwner,
   ) {
-    this.process = new SandboxProcess(nodeArguments, settings.limits, {
+    this.process = new SandboxProcess(plan, {
       message: (message) => this.hear(message),
       ended: (cause, unread) => this.ended(cause, unread),
     });
-    this.process.send({ type: 'settings', settings });
+    this.process.send({ type: 'settings', settings: plan.settings });
     this.startTimer = setTimeout(() => this.process.abandon('did not start in time'), START_TIMEOUT_MS);
     this.startTimer.unref();
   }
@@ -60,7 +60,7 @@ export class Sandbox implements RunPlace {
   }
 
   reply(id: number, reply: CallReply): void {
-    this.flooded ||= this.process.backlog > this.settings.limits.memoryMb * MIB;
+    this.flooded ||= this.process.backlog > this.plan.settings.limits.memoryMb * MIB;
     if (this.flooded) this.process.kill();
     else if ('error' in reply) this.process.send({ type: 'reply', id, error: reply.error });
     else this.process.send({ type: 'reply', id }, JSON.stringify(reply.value));
@@ -90,7 +90,7 @@ export class Sandbox implements RunPlace {
     switch (message.type) {
       case 'print':
         this.printedChars += message.text.length;
-        if (this.printedChars > this.settings.limits.outputChars) throw new Error('too much output');
+        if (this.printedChars > this.plan.settings.limits.outputChars) throw new Error('too much output');
         return run.listener.print(message.text, message.skipped);
       case 'call':
         return run.stopped || this.flooded ? undefined : run.listener.call(message);

@@ -1,5 +1,6 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import type * as TypeScript from 'typescript';
 import type { GuestSettings } from './protocol';
 
@@ -18,13 +19,35 @@ export function locateSetup(files: readonly string[]): Pick<GuestSettings, 'setu
   return { setup, transpiled };
 }
 
+/** What a sandbox may read: the package of each setup module, and the places where Node looks for its imports. */
+export function readableBySetup(files: readonly string[]): string[] {
+  const places = files.flatMap((file) => {
+    const real = realpathSync(file);
+    const lookups = (createRequire(real).resolve.paths('any-package') ?? []).filter(
+      (folder) => path.basename(folder) === 'node_modules',
+    );
+    const manifest = lookups.map((folder) => path.join(folder, '../package.json')).find(existsSync);
+    // From Node 22, looking in a folder that is not granted fails even if the folder does not exist.
+    return [
+      path.dirname(manifest ?? real),
+      ...lookups,
+      ...lookups.filter(existsSync).map((at) => realpathSync(at)),
+    ];
+  });
+  // Node 20 aborts when it is granted a path twice.
+  const distinct = [...new Set(places)];
+  return distinct.filter((place) => !distinct.some((other) => place.startsWith(other + path.sep)));
+}
+
 export function isTypeScript(file: string): boolean {
   return TYPESCRIPT_FILE.test(file);
 }
 
 /** Throws if `typescript` is installed neither beside the file nor beside this package. */
 export function findCompiler(file: string): string {
-  return require.resolve('typescript', { paths: [file, __dirname] });
+  // A bundle that is an ES module has no `__dirname`.
+  const paths = typeof __dirname === 'string' ? [file, __dirname] : [file];
+  return createRequire(file).resolve('typescript', { paths });
 }
 
 function transpile(ts: typeof TypeScript, file: string, transpiled: Record<string, string>): void {

@@ -1,6 +1,6 @@
 // Usage: npm run bench -- [SEARCH_SET_FOLDER] [--only PART,PART]
 import { execSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -19,7 +19,8 @@ main(async () => {
   });
   const set = positionals[0] === undefined ? undefined : readSearchSet(positionals[0]);
   const peers = join(__dirname, 'peers');
-  if (!existsSync(join(peers, 'node_modules'))) execSync('npm ci', { cwd: peers, stdio: ['ignore', 2, 2] });
+  // The peers are pinned exactly. A lock file would hold only the native packages of the machine that wrote it.
+  execSync('npm install --no-package-lock --no-audit --no-fund', { cwd: peers, stdio: ['ignore', 2, 2] });
 
   const folder = scratchFolder();
   const parts = {

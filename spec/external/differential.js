@@ -1,7 +1,7 @@
 // Runs generated programs in a sandbox and in real Lua 5.3 and 5.4, and fails if the sandbox gives another
 // answer where those two agree. Needs lua5.3 and lua5.4 on the PATH.
 // Usage: node spec/external/differential.js [--seed N] [--count N]
-require('../support/build');
+require('../../scripts/build');
 const assert = require('node:assert/strict');
 const { parseArgs } = require('node:util');
 const { LuaServer } = require('../../dist');

@@ -1,56 +1,157 @@
-// Installs the package in empty projects, from a tarball and from git, and follows the README there.
+// Installs the package with real package managers, follows the manual there, and runs the result on each Node.
+// Usage: npx ts-node spec/external/installed-package.ts [--bun BUN] [--only NAME] [NODE...]
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
 import { main } from '../support/external';
 import { example } from '../support/manual';
 import { callText, ROOT } from '../support/processes';
+import { Project } from './installed-package/project';
 
 const TOOLS = /npm install --save-dev (.*)/.exec(example('README.md', '--save-dev'))![1]!.split(' ');
-const sh = (cwd: string, command: string, ...args: string[]) =>
-  execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+const PEERS = ['class-validator', 'class-transformer', 'reflect-metadata'];
+const MANAGERS = ['pnpm@12', '@yarnpkg/cli-dist@4'];
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { bun: { type: 'string' }, only: { type: 'string' } },
+});
+const nodes = positionals.length > 0 ? positionals : [process.execPath];
+const folder = mkdtempSync(join(tmpdir(), 'yith install é, '));
+const tarball = () =>
+  join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith('.tgz'))!,
+  );
 
 /** Starts the server as a client would, from the entry that its own `config` command prints. */
-async function serves(project: string, label: string, ...launch: [string, ...string[]]) {
-  const [{ command, args }] = Object.values<any>(JSON.parse(sh(project, ...launch, 'config')).mcpServers);
+async function serves(project: Project, launch: string) {
+  const [{ command, args }] = Object.values<any>(JSON.parse(project.sh(`${launch} config`)).mcpServers);
   const client = new Client({ name: 'check', version: '1.0.0' });
   await client.connect(new StdioClientTransport({ command, args, cwd: '/' }));
   assert.equal((await client.listTools()).tools.length, 5);
   const reply = await callText(client, 'evaluate', { code: 'return do_something({ str = "hi" })' });
   assert.deepEqual(reply, { isError: false, text: 'hi\n{"str":"You said: hi"}' });
-  assert.match(
-    (await callText(client, 'evaluate', { code: 'do_somethin()' })).text,
-    /Did you mean do_something/,
-  );
+  const slip = await callText(client, 'evaluate', { code: 'do_somethin()' });
+  assert.match(slip.text, /Did you mean do_something/);
+  assert.match((await callText(client, 'search', { query: 'answer' })).text, /do_something/);
   await client.close();
-  console.log(`ok: ${label}`);
+  console.log(`ok: ${project.name}, ${project.sh('node -v').trim()}: ${launch}`);
 }
 
-async function follow(project: string, source: string) {
-  mkdirSync(project);
-  writeFileSync(join(project, 'package.json'), '{ "private": true }');
-  writeFileSync(join(project, 'tsconfig.json'), example('README.md', 'emitDecoratorMetadata'));
-  writeFileSync(join(project, 'server.ts'), example('README.md', 'extends LuaService'));
-  writeFileSync(join(project, 'module.mts'), example('README.md', 'extends LuaService'));
-  sh(project, 'npm', 'install', '--loglevel=error', source);
-  sh(project, 'npm', 'install', '--loglevel=error', '--save-dev', ...TOOLS);
-  execFileSync('npx', ['tsc', '--skipLibCheck', 'false'], { cwd: project, stdio: 'inherit' });
-  await serves(project, `${source}, compiled`, process.execPath, 'dist/server.js');
-  await serves(project, `${source}, as an ES module`, process.execPath, 'dist/module.mjs');
-  await serves(project, `${source}, through ts-node`, 'npx', 'ts-node', 'server.ts');
+/** `run` and `node` are how the package manager starts a tool and a script. */
+async function followReadme(project: Project, run: string, node = 'node') {
+  project.sh(`${run} tsc --skipLibCheck false`);
+  await serves(project, `${run} ts-node server.ts`);
+  await serves(project, `${node} dist/module.mjs`);
+  for (const binary of nodes) {
+    await serves(project.on(binary), `${node} dist/server.js`);
+    project.on(binary).sh(`${node} dist/sandboxes.js`);
+  }
+}
+
+const INSTALLS: Record<string, (project: Project) => Promise<void>> = {
+  async npm(project) {
+    project.sh('npm install', tarball());
+    project.sh('npm install --save-dev', ...TOOLS);
+    assert.match(project.read('node_modules/yith/dist/THIRD-PARTY-NOTICES.txt'), /fengari.*luaparse/s);
+    await followReadme(project, 'npx');
+    if (flags.bun) await runsOnBun(project, flags.bun);
+  },
+  async 'npm beside eslint 9'(project) {
+    project.sh('npm install --save-dev eslint@9', ...TOOLS);
+    project.sh('npm install', tarball());
+    assert.ok(existsSync(join(project.folder, 'node_modules/yith/node_modules')));
+    await followReadme(project, 'npx');
+  },
+  async 'npm beside older peers'(project) {
+    project.sh('npm install class-validator@0.14.0 reflect-metadata@0.1.13 --save-exact');
+    project.sh('npm install', tarball(), ...TOOLS);
+    await followReadme(project, 'npx');
+  },
+  async pnpm(project) {
+    project.sh('pnpm add', tarball(), ...PEERS, ...TOOLS);
+    await followReadme(project, 'pnpm exec');
+  },
+  async "Yarn with Plug'n'Play"(project) {
+    cpSync(tarball(), join(project.folder, 'yith.tgz'));
+    project.write('yarn.lock', '');
+    project.sh('yarn add yith@file:yith.tgz', ...PEERS, ...TOOLS);
+    assert.ok(!existsSync(join(project.folder, 'node_modules')));
+    await followReadme(project, 'yarn', 'yarn node');
+  },
+  async git(project) {
+    project.sh('npm install', `git+${pathToFileURL(ROOT).href}`);
+    project.sh('npm install --save-dev', ...TOOLS);
+    await followReadme(project, 'npx');
+  },
+  async esbuild(project) {
+    project.sh('npm install', tarball(), 'esbuild', ...TOOLS);
+    project.sh(example('docs/installing.md', '--outfile=bundle/server.js'));
+    project.sh(example('docs/installing.md', '--format=esm'));
+    project.sh('npx esbuild dist/sandboxes.js --bundle --platform=node --minify --outdir=bundle');
+    project.sh(
+      'npx esbuild dist/module.mjs --bundle --platform=node --main-fields=module,main --outfile=bundle/split.js',
+    );
+    const moved = new Project(folder, 'a bundle, moved');
+    cpSync(join(project.folder, 'bundle'), moved.folder, { recursive: true });
+    cpSync(join(project.folder, 'dist/walls.js'), join(moved.folder, 'walls.js'));
+    rmSync(project.folder, { recursive: true });
+    assert.match(moved.read('server.js'), /Daurnimator/);
+    assert.match(moved.sh('! node split.js eval 1 2>&1'), /two copies of class-transformer/);
+    for (const binary of nodes) {
+      await serves(moved.on(binary), 'node server.js');
+      await serves(moved.on(binary), 'node server.mjs');
+      moved.on(binary).sh('node sandboxes.js');
+    }
+  },
+  /** The commands of the manual's Dockerfile, with folders in place of its two images. */
+  async container(project) {
+    cpSync(tarball(), join(project.folder, 'yith.tgz'));
+    project.sh('npm install ./yith.tgz && npm install --save-dev', ...TOOLS);
+    rmSync(join(project.folder, 'node_modules'), { recursive: true });
+    for (const [, command] of example('docs/installing.md', 'FROM node').matchAll(/^RUN (.*)/gm))
+      project.sh(command!);
+    const image = new Project(folder, 'an image');
+    for (const name of ['package.json', 'node_modules', 'dist'])
+      cpSync(join(project.folder, name), join(image.folder, name), { recursive: true });
+    assert.ok(!existsSync(join(image.folder, 'node_modules/typescript')));
+    await serves(image, 'node dist/server.js');
+  },
+};
+
+async function runsOnBun(project: Project, bun: string) {
+  await serves(project, `'${bun}' dist/server.js`);
+  project.sh(`'${bun}' dist/sandboxes.js`);
+  assert.match(project.sh(`! PATH= '${bun}' dist/server.js eval 1 2>&1`), /is Bun, not Node.*nodePath/);
 }
 
 main(async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'yith install '));
   try {
-    sh(ROOT, 'npm', 'pack', '--loglevel=error', '--pack-destination', folder);
-    await follow(join(folder, 'from tarball'), join(folder, readdirSync(folder)[0]!));
-    await follow(join(folder, 'from git'), `git+${pathToFileURL(ROOT).href}`);
+    const tools = new Project(folder, 'managers');
+    tools.sh('npm install', ...MANAGERS);
+    process.env.PATH = `${join(tools.folder, 'node_modules/.bin')}:${process.env.PATH}`;
+    tools.sh('npm pack --pack-destination', folder, ROOT);
+    for (const [index, [name, install]] of Object.entries(INSTALLS).entries()) {
+      if (flags.only !== undefined && !name.startsWith(flags.only)) continue;
+      // The Nodes take turns at running the package manager too.
+      const project = new Project(folder, name, nodes[index % nodes.length]);
+      project.write('tsconfig.json', example('README.md', 'emitDecoratorMetadata'));
+      project.write('server.ts', example('README.md', 'extends LuaService'));
+      project.write('module.mts', example('README.md', 'extends LuaService'));
+      project.write('sandboxes.ts', readFileSync(join(__dirname, 'installed-package/sandboxes.ts'), 'utf8'));
+      mkdirSync(join(project.folder, 'dist'));
+      cpSync(
+        join(dirname(__dirname), 'sandbox/setup-modules/walls.js'),
+        join(project.folder, 'dist/walls.js'),
+      );
+      await install(project);
+    }
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

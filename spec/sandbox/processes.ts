@@ -31,7 +31,7 @@ function fromPs() {
 /** The ids of the live sandboxes of a server process. */
 export function sandboxesOf(server = process.pid) {
   return processes()
-    .filter(({ parent, lastArgument }) => parent === server && lastArgument.endsWith('guest/main.js'))
+    .filter(({ parent, lastArgument }) => parent === server && lastArgument === 'yith-sandbox')
     .map(({ pid }) => pid);
 }
 

@@ -84,7 +84,7 @@ export interface LuaState {
   hookmask: number;
 }
 
-/** The exports of fengari's modules. They are empty until `loader.ts` has run each module. */
+/** The exports of fengari's modules. Our code holds them first, and each adapted module then fills its own. */
 export const lobject = {} as {
   TValue: new (type: number, value: unknown) => Slot;
   luaO_chunkid(source: Uint8Array, size: number): Uint8Array;

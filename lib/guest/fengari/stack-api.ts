@@ -1,6 +1,5 @@
 // fengari's public API, which mirrors Lua's C API. Only what is used here is typed; the rest is there too.
 import type { Functions, LuaState } from './internals';
-import { loadModule } from './loader';
 import type { NativeFunction } from './values/value';
 
 /** Bytes, or text that is encoded as UTF-8. */
@@ -92,19 +91,23 @@ export interface Lauxlib {
   luaL_where(L: LuaState, level: number): void;
 }
 
-// fengari's modules import each other in circles that only resolve when entered from here.
-const core = loadModule('fengaricore') as {
+// The build writes `adapted/`. Its modules import each other in circles that only resolve when entered from here.
+const core = require('./adapted/fengaricore') as {
   to_luastring(text: string, cache?: boolean): Uint8Array;
   to_jsstring(bytes: Uint8Array): string;
 };
 
 export const { to_luastring, to_jsstring } = core;
-export const lua = loadModule('lua') as Lua;
-export const lauxlib = loadModule('lauxlib') as Lauxlib;
+export const lua = require('./adapted/lua') as Lua;
+export const lauxlib = require('./adapted/lauxlib') as Lauxlib;
+
+const STOCK_LIBRARIES = {
+  lbaselib: (): unknown => require('./adapted/lbaselib'),
+  lcorolib: (): unknown => require('./adapted/lcorolib'),
+  lutf8lib: (): unknown => require('./adapted/lutf8lib'),
+};
 
 /** The functions of one of the libraries that are taken from fengari, which is loaded now if need be. */
-export function stockFunctions<Name extends string>(
-  module: 'lbaselib' | 'lcorolib' | 'lutf8lib',
-): Functions<Name> {
-  return (loadModule(module) as { functions: Functions<Name> }).functions;
+export function stockFunctions<Name extends string>(module: keyof typeof STOCK_LIBRARIES): Functions<Name> {
+  return (STOCK_LIBRARIES[module]() as { functions: Functions<Name> }).functions;
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Layout, Table } from '../../../lib/guest/fengari';
+import { Layout, Table } from '../../../dist/guest/fengari';
 import { useLua } from './lua';
 
 const { gives } = useLua();

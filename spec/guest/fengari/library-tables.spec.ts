@@ -1,5 +1,5 @@
-import { compile, lua, push } from '../../../lib/guest/fengari';
-import { createState } from '../../../lib/guest/libraries';
+import { compile, lua, push } from '../../../dist/guest/fengari';
+import { createState } from '../../../dist/guest/libraries';
 import { useLua } from './lua';
 
 const { gives, run } = useLua();

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { fromBytes, fromText, toBytes, toText, toValidText } from '../../../lib/guest/fengari';
+import { fromBytes, fromText, toBytes, toText, toValidText } from '../../../dist/guest/fengari';
 import { useLua } from './lua';
 
 const { gives } = useLua();

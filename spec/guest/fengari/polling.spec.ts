@@ -1,5 +1,5 @@
-import { compile, lua, pop, push, setHooks } from '../../../lib/guest/fengari';
-import { createState, fields } from '../../../lib/guest/libraries';
+import { compile, lua, pop, push, setHooks } from '../../../dist/guest/fengari';
+import { createState, fields } from '../../../dist/guest/libraries';
 
 /** Runs `work` after `setup`, with hooks that see only the work. */
 function watch(setup: string, work: string) {

@@ -1,5 +1,5 @@
-import { compile, lua, pop, push, type NativeFunction } from '../../../lib/guest/fengari';
-import { createState, fields } from '../../../lib/guest/libraries';
+import { compile, lua, pop, push, type NativeFunction } from '../../../dist/guest/fengari';
+import { createState, fields } from '../../../dist/guest/libraries';
 import { useLua } from './lua';
 
 const { gives } = useLua();

@@ -1,5 +1,5 @@
-import * as engine from '../../../lib/guest/fengari';
-import { createState } from '../../../lib/guest/libraries';
+import * as engine from '../../../dist/guest/fengari';
+import { createState } from '../../../dist/guest/libraries';
 
 // Set-up modules get all of fengari's API, typed or not.
 const { lua, lauxlib, to_luastring } = engine as any;

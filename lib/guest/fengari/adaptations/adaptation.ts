@@ -1,3 +1,5 @@
+import type * as Runtime from '../runtime';
+
 /** One change to the text of one of fengari's modules. */
 export interface Edit {
   /** The file's name, without `.js`. */
@@ -14,14 +16,19 @@ export interface Adaptation {
   readonly reason: string;
   readonly edits: readonly Edit[];
   /** Our functions that the edits call. Each is a variable of that name in the modules that are edited. */
-  readonly uses?: Readonly<Record<string, unknown>>;
-  /** Modules that are not loaded at all, with what is exported in their place. */
-  readonly standIns?: Readonly<Record<string, object>>;
+  readonly uses?: readonly (keyof typeof Runtime)[];
+  /** Modules that are left out, each with the object of ours that takes its place. */
+  readonly standIns?: Readonly<Record<string, keyof typeof Runtime>>;
 }
 
 /** Replaces each of the `times` occurrences of `find`. */
 export function replace(module: string, find: Edit['find'], put: Edit['put'], times: number = 1): Edit {
   return { module, find, put, times };
+}
+
+/** Replaces text in the module that holds the interpreter's loop. */
+export function inInterpreter(find: Edit['find'], put: Edit['put'], times?: number): Edit {
+  return replace('lvm', find, put, times);
 }
 
 /** Gives one of a module's top-level functions another definition. */
@@ -33,7 +40,12 @@ export function redefine(module: string, name: string, definition: string): Edit
 /** Gives one of the interpreter's instructions another body. */
 export function reimplement(opcode: string, body: string): Edit {
   const whole = new RegExp(`^ {12}case ${opcode}: {[^]*?^ {12}}`, 'gm');
-  return replace('lvm', whole, `            case ${opcode}: { ${body} break;\n            }`);
+  const indent = (line: string): string => ' '.repeat(12) + line;
+  return replace(
+    'lvm',
+    whole,
+    [`case ${opcode}: {`, `    ${body}`, '    break;', '}'].map(indent).join('\n'),
+  );
 }
 
 /** Applies an edit, or fails if the text is not as the edit expects. */

@@ -1,4 +1,3 @@
-import { construct, getIndexed, setIndexed, storeItems, tableModule } from '../runtime/tables';
 import { LUA_CLOSURE, NATIVE_CLOSURE, THREAD, USERDATA } from '../values/value';
 import { type Adaptation, type Edit, redefine, replace } from './adaptation';
 
@@ -11,8 +10,8 @@ export const compactTables: Adaptation = {
   reason:
     'a table is a linked list in two maps: large, slow, walked in the order of filling even when it is a ' +
     'list, and with other borders than in real Lua',
-  standIns: { ltable: tableModule },
-  uses: { construct, getIndexed, setIndexed, storeItems },
+  standIns: { ltable: 'tableModule' },
+  uses: ['construct', 'getIndexed', 'setIndexed', 'storeItems'],
   edits: [
     tagged('lobject', 'LClosure', LUA_CLOSURE),
     tagged('lobject', 'CClosure', NATIVE_CLOSURE),

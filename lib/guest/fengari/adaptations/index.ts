@@ -1,6 +1,7 @@
 import type { Adaptation } from './adaptation';
 import { cFloats } from './c-floats';
 import { compactTables } from './compact-tables';
+import { handInlining } from './hand-inlining';
 import { libraryTables } from './library-tables';
 import { nativeStrings } from './native-strings';
 import { polling } from './polling';
@@ -22,4 +23,5 @@ export const adaptations: readonly Adaptation[] = [
   textOnly,
   libraryTables,
   quickDispatch,
+  handInlining,
 ];

@@ -1,5 +1,3 @@
-import { bytesOf, compareStrings, concatenate, intern, stringModule, stringOf } from '../runtime/strings';
-import { toText } from '../values/strings';
 import { type Adaptation, type Edit, redefine, replace } from './adaptation';
 
 /** Where fengari asks a string object for its bytes, they are now made on demand. */
@@ -12,23 +10,12 @@ function bytesOnDemand(module: string, times: number): Edit {
   );
 }
 
-const METAMETHODS =
-  'index newindex gc mode len eq add sub mul mod pow div idiv band bor bxor shl shr unm bnot lt le concat call';
-
 export const nativeStrings: Adaptation = {
   reason:
     'strings are byte arrays outside the heap, with a slow hash under which distinct keys collide and sort ' +
     'wrongly; as JavaScript strings of one character per byte they are exact, quick and within the heap limit',
-  standIns: { lstring: stringModule },
-  uses: {
-    bytesOf,
-    compareStrings,
-    concatenate,
-    intern,
-    stringOf,
-    toText,
-    metamethodNames: METAMETHODS.split(' ').map((name) => intern(Buffer.from(`__${name}`))),
-  },
+  standIns: { lstring: 'stringModule' },
+  uses: ['bytesOf', 'compareStrings', 'concatenate', 'intern', 'stringOf', 'toText', 'metamethodNames'],
   edits: [
     replace('lobject', 'this.tsvalue().tsslen()', 'this.value.length'),
     replace('lobject', 'to_jsstring(this.svalue(), from, to, true)', 'toText(this.value.slice(from, to))'),

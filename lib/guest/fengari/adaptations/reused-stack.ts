@@ -1,4 +1,3 @@
-import { enterFrame, moveResults, newStack, pushCopy, resizeStack, setTop } from '../runtime/stack';
 import { type Adaptation, type Edit, redefine, replace } from './adaptation';
 
 function popWithoutDelete(module: string, times: number): Edit {
@@ -7,7 +6,7 @@ function popWithoutDelete(module: string, times: number): Edit {
 
 export const reusedStack: Adaptation = {
   reason: 'every call allocates its frame and slots and deletes them again, and recursion can take 200 MB',
-  uses: { enterFrame, moveResults, newStack, pushCopy, resizeStack, setTop },
+  uses: ['enterFrame', 'moveResults', 'newStack', 'pushCopy', 'resizeStack', 'setTop'],
   edits: [
     replace('lstate', 'new Array(BASIC_STACK_SIZE)', 'newStack(BASIC_STACK_SIZE)'),
     redefine('lstate', 'luaE_extendCI', 'enterFrame'),

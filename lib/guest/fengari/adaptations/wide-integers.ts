@@ -1,5 +1,3 @@
-import * as numbers from '../runtime/numbers';
-import * as integers from '../values/integers';
 import { type Adaptation, redefine, reimplement, replace } from './adaptation';
 
 const BITWISE: Record<string, string> = { '&': 'bitAnd', '|': 'bitOr', '^': 'bitXor' };
@@ -8,15 +6,23 @@ const bitwiseCall = (_match: string, left: string, operator: string, right: stri
 
 export const wideIntegers: Adaptation = {
   reason: 'integers have 32 bits and wrap silently, where they must be exact to 53 bits or fail',
-  uses: {
-    ...numbers,
-    exact: integers.exact,
-    wholeToInteger: integers.wholeToInteger,
-    shiftLeft: integers.shiftLeft,
-    bitAnd: integers.and,
-    bitOr: integers.or,
-    bitXor: integers.xor,
-  },
+  uses: [
+    'toNumber',
+    'toInteger',
+    'readNumeral',
+    'literalProblem',
+    'unlessOverflow',
+    'integerDivide',
+    'integerModulo',
+    'startLoop',
+    'continueLoop',
+    'exact',
+    'wholeToInteger',
+    'shiftLeft',
+    'bitAnd',
+    'bitOr',
+    'bitXor',
+  ],
   edits: [
     replace('luaconf', '= 2147483647', '= Number.MAX_SAFE_INTEGER'),
     replace('luaconf', '= -2147483648', '= Number.MIN_SAFE_INTEGER'),
@@ -45,8 +51,8 @@ export const wideIntegers: Adaptation = {
       'llex',
       'let obj = new lobject.TValue();',
       (declaration) => `const problem = literalProblem(luaZ_buffer(ls.buff));
-        if (problem) lexerror(ls, problem, TK_INT);
-        ${declaration}`,
+    if (problem) lexerror(ls, problem, TK_INT);
+    ${declaration}`,
     ),
     replace('lcode', /constfolding\([^()]*\)/g, (fold) => `unlessOverflow(() => ${fold})`, 2),
 

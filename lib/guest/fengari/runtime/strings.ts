@@ -68,6 +68,12 @@ export function intern(bytes: Uint8Array): LuaString {
   return Object.keys(holder)[0] as LuaString;
 }
 
+const METAMETHODS =
+  'index newindex gc mode len eq add sub mul mod pow div idiv band bor bxor shl shr unm bnot lt le concat call';
+
+/** In the order of fengari's `TMS`. */
+export const metamethodNames = METAMETHODS.split(' ').map((name) => intern(Buffer.from(`__${name}`)));
+
 /** Stands in for fengari's `lstring.js`. */
 export const stringModule = {
   luaS_bless: (_L: LuaState, bytes: Uint8Array): LuaString => fromBytes(bytes),

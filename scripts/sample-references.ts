@@ -1,8 +1,8 @@
 // Writes each sample's luadoc into its folder. `npm run docs` runs this.
 import { join } from 'node:path';
-import { main } from './external';
-import { SAMPLES } from './manual';
-import { ROOT, run } from './processes';
+import { main } from '../spec/support/external';
+import { SAMPLES } from '../spec/support/manual';
+import { ROOT, run } from '../spec/support/processes';
 
 main(async () => {
   for (const sample of SAMPLES) {

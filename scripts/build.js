@@ -1,21 +1,23 @@
 // Brings dist/ up to date with lib/. Jest and ts-node both load this file first, because a sandbox
-// always runs compiled JavaScript and the samples import the compiled package.
+// always runs the built guest and the samples import the compiled package.
 const { execFileSync } = require('node:child_process');
 const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 
-const root = path.join(__dirname, '..', '..');
+const root = path.join(__dirname, '..');
 const dist = path.join(root, 'dist');
 const stamp = path.join(root, 'node_modules', '.cache', 'yith-build');
 
-const sources = fs
-  .readdirSync(path.join(root, 'lib'), { recursive: true })
-  .filter((name) => name.endsWith('.ts'))
-  .map((name) => path.join('lib', name))
-  .sort();
+const filesIn = (folder, extension) =>
+  fs
+    .readdirSync(path.join(root, folder), { recursive: true })
+    .filter((name) => name.endsWith(extension))
+    .map((name) => path.join(folder, name))
+    .sort();
+const settings = ['package.json', 'tsconfig.json', 'tsconfig.build.json'];
 const hash = createHash('sha256');
-for (const name of ['tsconfig.json', 'tsconfig.build.json', ...sources]) {
+for (const name of [...settings, ...filesIn('scripts', '.js'), ...filesIn('lib', '.ts')]) {
   hash.update(name).update(fs.readFileSync(path.join(root, name)));
 }
 const digest = hash.digest('hex');
@@ -23,11 +25,10 @@ const digest = hash.digest('hex');
 if (!fs.existsSync(dist) || !fs.existsSync(stamp) || fs.readFileSync(stamp, 'utf8') !== digest) {
   fs.rmSync(stamp, { force: true });
   fs.rmSync(dist, { recursive: true, force: true });
-  // The compiler reports on stderr: stdout may be an MCP connection.
-  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json'], {
-    cwd: root,
-    stdio: ['ignore', 2, 2],
-  });
+  // Each step reports on stderr: stdout may be an MCP connection.
+  const run = (...args) => execFileSync(process.execPath, args, { cwd: root, stdio: ['ignore', 2, 2] });
+  run(require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json');
+  run('scripts/build-guest.js');
   fs.mkdirSync(path.dirname(stamp), { recursive: true });
   fs.writeFileSync(stamp, digest);
 }
