@@ -124,16 +124,17 @@ export class SandboxPool {
       this.all.add(sandbox);
       this.starting.add(sandbox);
     } catch (error) {
-      this.failStart(`${plan.node} could not be run (${(error as Error).message}).`);
+      this.failStart(`The sandbox could not start (${(error as Error).message}).`);
     }
     if (this.all.size > 1) this.sweeper ??= setInterval(() => this.sweep(), SURPLUS_IDLE_MS / 2).unref();
   }
 
   /** A run survives one failed start but not two, so a lasting fault empties the queue and cannot loop. */
-  private failStart(message: string): void {
+  private failStart(cause: string): void {
+    const message = `${cause} Sandboxes run on ${this.plan?.node}, and nodePath can name another Node.`;
     const [run] = this.waiting;
     if (!run || this.waiting.length <= this.starting.size || ++run.failedStarts < 2) {
-      return this.report(`A sandbox could not start. ${message}`);
+      return this.report(`A sandbox failed to start. ${message}`);
     }
     this.waiting.shift();
     run.settle({ kind: 'no-sandbox', message });
@@ -146,10 +147,8 @@ export class SandboxPool {
       if (this.all.size === 0) this.onEmpty?.();
       return;
     }
-    if (this.starting.delete(sandbox)) {
-      const reason = 'message' in cause ? cause.message : 'The sandbox ran out of memory.';
-      this.failStart(`${reason} It was run by ${this.plan?.node}; the nodePath option names another Node.`);
-    }
+    if (this.starting.delete(sandbox))
+      this.failStart('message' in cause ? cause.message : 'The sandbox ran out of memory.');
     if (unstarted) this.retry(unstarted, cause);
     this.dispatch();
     const age = performance.now() - (sandbox.freeSince ?? Infinity);

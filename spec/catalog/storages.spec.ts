@@ -11,7 +11,7 @@ import * as v from 'class-validator';
 import 'yith';
 import { KNOWN_RULES } from '../../lib/catalog/known-rules';
 import { exposedName, transformsOf, typeDecorationOf } from '../../lib/catalog/transformer-storage';
-import { ownValidations, validatorOf } from '../../lib/catalog/validator-storage';
+import { isOptionalMark, ownValidations, validatorOf } from '../../lib/catalog/validator-storage';
 
 // Both adapters read private tables. These fail if a new release moves them.
 
@@ -61,7 +61,18 @@ test('the known rules are exactly the constraints that class-validator has', () 
   for (const [, decorator] of decorators)
     decorator(decorator === v.IsEnum ? {} : undefined)(Dto.prototype, 'a');
   const names = ownValidations(Dto)
-    .map(({ name }) => name)
-    .filter((name) => name !== 'isOptional');
-  expect(names.sort()).toEqual([...KNOWN_RULES.keys()].sort());
+    .filter((validation) => !isOptionalMark(validation))
+    .map(({ name }) => name);
+  // These are new in 0.15, and the specs also run against 0.14.
+  const absent = ['isISO31661Numeric', 'isISO6391'].filter((name) => !(name in v));
+  expect([...names, ...absent].sort()).toEqual([...KNOWN_RULES.keys()].sort());
+});
+
+test('@IsOptional is told from a @ValidateIf that looks like it', () => {
+  const other = 'b';
+  class Dto {
+    @v.IsOptional() a?: string;
+    @v.ValidateIf((object) => object[other] !== null && object[other] !== undefined) c?: string;
+  }
+  expect(ownValidations(Dto).map(isOptionalMark)).toEqual([true, false]);
 });

@@ -1,5 +1,5 @@
 // Installs the package with real package managers, follows the manual there, and runs the result on each Node.
-// Usage: npx ts-node spec/external/installed-package.ts [--bun BUN] [--only NAME] [NODE...]
+// Usage: npx ts-node spec/external/installed-package.ts [--bun BUN] [--only PATTERN] [NODE...]
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import assert from 'node:assert/strict';
@@ -46,7 +46,7 @@ async function serves(project: Project, launch: string) {
 
 /** `run` and `node` are how the package manager starts a tool and a script. */
 async function followReadme(project: Project, run: string, node = 'node') {
-  project.sh(`${run} tsc --skipLibCheck false`);
+  project.sh(`${run} tsc`);
   await serves(project, `${run} ts-node server.ts`);
   await serves(project, `${node} dist/module.mjs`);
   for (const binary of nodes) {
@@ -59,6 +59,7 @@ const INSTALLS: Record<string, (project: Project) => Promise<void>> = {
   async npm(project) {
     project.sh('npm install', tarball());
     project.sh('npm install --save-dev', ...TOOLS);
+    project.sh('npx tsc --noEmit --skipLibCheck false');
     assert.match(project.read('node_modules/yith/dist/THIRD-PARTY-NOTICES.txt'), /fengari.*luaparse/s);
     await followReadme(project, 'npx');
     if (flags.bun) await runsOnBun(project, flags.bun);
@@ -138,7 +139,7 @@ main(async () => {
     process.env.PATH = `${join(tools.folder, 'node_modules/.bin')}:${process.env.PATH}`;
     tools.sh('npm pack --pack-destination', folder, ROOT);
     for (const [index, [name, install]] of Object.entries(INSTALLS).entries()) {
-      if (flags.only !== undefined && !name.startsWith(flags.only)) continue;
+      if (flags.only !== undefined && !new RegExp(flags.only).test(name)) continue;
       // The Nodes take turns at running the package manager too.
       const project = new Project(folder, name, nodes[index % nodes.length]);
       project.write('tsconfig.json', example('README.md', 'emitDecoratorMetadata'));

@@ -16,13 +16,16 @@ export const FUNCTIONS = [
 type Options = Partial<Omit<SandboxOptions, 'limits'>> & { limits?: Partial<Limits> };
 
 export function createPool({ limits, ...options }: Options = {}) {
-  return new SandboxPool({
-    prelude: [],
-    setup: [],
-    timeZone: 'UTC',
-    ...options,
-    limits: resolveLimits(limits).limits,
-  });
+  return new SandboxPool(
+    {
+      prelude: [],
+      setup: [],
+      timeZone: 'UTC',
+      ...options,
+      limits: resolveLimits(limits).limits,
+    },
+    () => {},
+  );
 }
 
 function answer({ name, args }: GuestCall): CallReply | undefined {

@@ -142,6 +142,7 @@ describe('a sandbox killed from outside', () => {
     const others = sandboxesOf();
     pool = createPool();
     pool.warm();
+    await new Promise(setImmediate);
     const pid = sandboxesOf().find((other) => !others.includes(other))!;
     process.kill(pid, 'SIGKILL');
     expect((await runIn(pool, '1')).outcome.values).toEqual([1]);
@@ -153,7 +154,10 @@ describe('a sandbox that goes wrong', () => {
     const others = sandboxesOf();
     pool = createPool({ setup: [require.resolve('./setup-modules/exiting')], limits: { sandboxes: 2 } });
     for (const { outcome } of await Promise.all([1, 2, 3].map(() => runIn(pool, '1')))) {
-      expect(outcome).toEqual({ kind: 'crashed', message: 'The sandbox exited with status 3.' });
+      expect(outcome).toEqual({
+        kind: 'no-sandbox',
+        message: expect.stringContaining('The sandbox exited with status 3.'),
+      });
     }
     expect(sandboxesOf()).toEqual(others);
   });
@@ -161,7 +165,7 @@ describe('a sandbox that goes wrong', () => {
   it('says why when it cannot be launched', async () => {
     pool = createPool({ setup: ['/no/such/setup.js'] });
     expect((await runIn(pool, '1')).outcome).toEqual({
-      kind: 'crashed',
+      kind: 'no-sandbox',
       message: expect.stringContaining('/no'),
     });
   });

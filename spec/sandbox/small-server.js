@@ -3,7 +3,10 @@
 const { resolveLimits } = require('../../dist/sandbox/limits');
 const { SandboxPool } = require('../../dist/sandbox/sandbox-pool');
 
-const pool = new SandboxPool({ ...resolveLimits({ memoryMb: 32 }), prelude: [], setup: [], timeZone: 'UTC' });
+const pool = new SandboxPool(
+  { ...resolveLimits({ memoryMb: 32 }), prelude: [], setup: [], timeZone: 'UTC' },
+  console.error,
+);
 const run = pool.run(
   { code: process.argv[2], functions: ['await_signal'] },
   {

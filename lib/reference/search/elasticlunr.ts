@@ -14,4 +14,6 @@ export interface InvertedIndex {
   expandToken(prefix: string): string[];
 }
 
+// It assigns to an undeclared `lunr` as it loads, which throws in a bundle, where all code is strict.
+(globalThis as { lunr?: unknown }).lunr ??= undefined;
 export const elasticlunr = require('elasticlunr') as Elasticlunr;

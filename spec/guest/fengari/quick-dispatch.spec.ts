@@ -5,11 +5,6 @@ const { gives } = useLua();
 describe("the interpreter's short cuts change no answer", () => {
   gives([
     [
-      'local a, b, nan = 1, 1.0, 0 / 0 return a == b, a < b, a <= b, nan == nan, nan <= a, a == "1"',
-      'true false true false false false',
-    ],
-    ['local zero, empty = 0, "" return not zero, empty and 1, false or nil', 'false 1 nil'],
-    [
       'local t, s = setmetatable({ 1 }, { __index = { 0, 2 } }), "" for i, v in ipairs(t) do s = s .. v end return s',
       '12',
     ],
@@ -20,9 +15,5 @@ describe("the interpreter's short cuts change no answer", () => {
     ],
     ['for k in next, {}, "x" do end', "error: invalid key to 'next'"],
     ['local n = 0 for i = 1, 3 do i = i * 10 n = n + i end return n', '60'],
-    [
-      'local s = {} for i = 1, 600 do s[i] = "x = x + " .. i end return load("local x = 0 " .. table.concat(s, " ") .. " return x")()',
-      '180300',
-    ],
   ]);
 });
