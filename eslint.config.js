@@ -14,7 +14,7 @@ const mayImport = {
   evaluation: ['service', 'catalog', 'reference', 'marshal', 'sandbox'],
   tools: ['service', 'decorators', 'catalog', 'reference', 'marshal', 'evaluation', 'sandbox/limits'],
   mcp: ['service', 'catalog', 'reference', 'evaluation', 'tools'],
-  cli: ['service', 'catalog', 'reference', 'evaluation', 'tools', 'mcp'],
+  cli: ['service', 'catalog', 'reference', 'evaluation', 'tools', 'mcp', 'sandbox/find-node'],
 };
 
 /** Packages that one folder alone knows about. */

@@ -1,6 +1,6 @@
-import type * as Transformer from 'class-transformer';
 import type { ExposeOptions, TransformFnParams, TransformOptions, TypeOptions } from 'class-transformer';
 import type { Direction, Transform } from './bindings';
+import { joinTransformerBuilds } from './bundled-transformer';
 
 export interface TypeDecoration {
   readonly typeFunction?: () => unknown;
@@ -28,18 +28,8 @@ const { defaultMetadataStorage: storage } = require('class-transformer/cjs/stora
   };
 };
 
-// A bundler may give the author class-transformer's other build, whose `@Exclude` we would never see. Only a
-// bundle, whose modules have no file, pays for the check.
-if (module.filename === undefined) {
-  class Probe {}
-  (require('class-transformer') as typeof Transformer).Exclude()(Probe);
-  if (!storage._excludeMetadatas.delete(Probe)) {
-    throw new Error(
-      'This bundle has two copies of class-transformer, so Yith cannot see its decorators. Have the bundler ' +
-        'prefer the "main" field of packages to "module", or leave class-transformer out of the bundle.',
-    );
-  }
-}
+// Only in a bundle does a module have no file.
+if (module.filename === undefined) joinTransformerBuilds(storage);
 
 /** The values of class-transformer's `TransformationType`. */
 const TRANSFORMATION = { in: 0, out: 1 } as const;

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isSingleExecutable } from '../sandbox/find-node';
 
 const MODULE_FLAGS = new Set(['-r', '--require', '--import', '--loader', '--experimental-loader']);
 const FILE_FLAGS = new Set(['--env-file', '--env-file-if-exists']);
@@ -15,6 +16,7 @@ interface TsNode {
 
 /** The arguments that make Node start this server again from any folder, with any environment. */
 export function launchArguments(): string[] {
+  if (isSingleExecutable()) return [];
   const script = resolve(process.argv[1] ?? '');
   const tsNode = (process as unknown as Record<symbol, TsNode | undefined>)[
     Symbol.for('ts-node.register.instance')

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { builtinModules, createRequire } from 'node:module';
 import { basename } from 'node:path';
 import type { GuestSettings } from '../sandbox/protocol';
 import type { RawState, Setup } from '../sandbox/setup';
@@ -15,6 +15,7 @@ export type Preparation = (host: Host) => string | undefined;
 
 /** Loads the author's setup modules. One that cannot be loaded fails each run with the reason. */
 export function loadSetupModules({ setup, transpiled }: GuestSettings): Preparation[] {
+  if (setup.length > 0) removeEvalGlobals();
   return setup.map((file) => {
     const name = `setup module ${basename(file)}`;
     try {
@@ -27,6 +28,14 @@ export function loadSetupModules({ setup, transpiled }: GuestSettings): Preparat
       return () => `${name} could not be loaded: ${reasonOf(error)}`;
     }
   });
+}
+
+/** A sandbox starts with `--eval`, whose extra globals would make an ES module take itself for CommonJS. */
+function removeEvalGlobals(): void {
+  const modules = builtinModules.filter((name) => !['console', 'crypto', 'process'].includes(name));
+  for (const name of ['require', 'exports', '__dirname', '__filename', ...modules]) {
+    Reflect.deleteProperty(globalThis, name);
+  }
 }
 
 function reasonOf(error: unknown): string {

@@ -54,8 +54,13 @@ async function examineRunningProgram(): Promise<NodeProgram | string> {
   const own = judge({ path: execPath, versions, hasStableFlag: flags.has('--permission') });
   if (typeof own === 'string' || /^node(js)?[\d.-]*(\.exe)?$/i.test(path.basename(execPath))) return own;
   // Asking such a program what it is would start the server again.
-  const isPacked = 'pkg' in process || process.getBuiltinModule('node:sea').isSea();
-  return isPacked ? 'is an application with Node built in' : examine(execPath);
+  return isSingleExecutable() ? 'is an application with Node built in' : examine(execPath);
+}
+
+/** Whether the server and its runtime are packed into one file, by Node, pkg or Bun. */
+export function isSingleExecutable(): boolean {
+  if ('bun' in process.versions) return /^(\/\$bunfs|\w:[\\/]~BUN)/.test(process.argv[1] ?? '');
+  return 'pkg' in process || process.getBuiltinModule('node:sea')?.isSea() === true;
 }
 
 /**

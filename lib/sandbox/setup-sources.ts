@@ -70,8 +70,14 @@ function transpile(ts: typeof TypeScript, file: string, transpiled: Record<strin
   for (const { fileName } of ts.preProcessFile(outputText, true, true).importedFiles) {
     if (!fileName.startsWith('.')) continue;
     const found = ts.resolveModuleName(fileName, file, compilerOptions, ts.sys).resolvedModule;
-    if (found && isTypeScript(found.resolvedFileName)) {
-      transpile(ts, realpathSync(found.resolvedFileName), transpiled);
-    }
+    if (!found || !isTypeScript(found.resolvedFileName)) continue;
+    const real = realpathSync(found.resolvedFileName);
+    // TypeScript lets ./helper.js stand for helper.ts, which Node does not.
+    const [written, resolved] = [fileName, real].map((name) => `require(${JSON.stringify(name)})`) as [
+      string,
+      string,
+    ];
+    transpiled[file] = transpiled[file].split(written).join(resolved);
+    transpile(ts, real, transpiled);
   }
 }

@@ -51,6 +51,10 @@ class ApiPage {
   @Doc('nil on the last page.') @Field(() => Int, { optional: true }) next_page?: number;
 }
 
+// The model reads these names, so a minifier must not change them.
+const CLASSES = { ApiSearchQuery, ApiListQuery, ApiDocsQuery, ApiSummary, ApiMatch, ApiPage };
+for (const [value, dto] of Object.entries(CLASSES)) Object.defineProperty(dto, 'name', { value });
+
 /** The four lookup tools, for use inside a script. */
 export class BuiltinService extends LuaService {
   constructor(private readonly runtime: () => Runtime) {

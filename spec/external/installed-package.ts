@@ -1,9 +1,9 @@
 // Installs the package with real package managers, follows the manual there, and runs the result on each Node.
-// Usage: npx ts-node spec/external/installed-package.ts [--bun BUN] [--only PATTERN] [NODE...]
+// Usage: npx ts-node spec/external/installed-package.ts [--only PATTERN] [NODE...]
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -15,11 +15,11 @@ import { Project } from './installed-package/project';
 
 const TOOLS = /npm install --save-dev (.*)/.exec(example('README.md', '--save-dev'))![1]!.split(' ');
 const PEERS = ['class-validator', 'class-transformer', 'reflect-metadata'];
-const MANAGERS = ['pnpm@12', '@yarnpkg/cli-dist@4'];
+const MANAGERS = ['pnpm@12', '@yarnpkg/cli-dist@4', 'bun@1'];
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { bun: { type: 'string' }, only: { type: 'string' } },
+  options: { only: { type: 'string' } },
 });
 const nodes = positionals.length > 0 ? positionals : [process.execPath];
 const folder = mkdtempSync(join(tmpdir(), 'yith install é, '));
@@ -62,7 +62,7 @@ const INSTALLS: Record<string, (project: Project) => Promise<void>> = {
     project.sh('npx tsc --noEmit --skipLibCheck false');
     assert.match(project.read('node_modules/yith/dist/THIRD-PARTY-NOTICES.txt'), /fengari.*luaparse/s);
     await followReadme(project, 'npx');
-    if (flags.bun) await runsOnBun(project, flags.bun);
+    await runsOnBun(project);
   },
   async 'npm beside eslint 9'(project) {
     project.sh('npm install --save-dev eslint@9', ...TOOLS);
@@ -97,14 +97,14 @@ const INSTALLS: Record<string, (project: Project) => Promise<void>> = {
     project.sh(example('docs/installing.md', '--format=esm'));
     project.sh('npx esbuild dist/sandboxes.js --bundle --platform=node --minify --outdir=bundle');
     project.sh(
-      'npx esbuild dist/module.mjs --bundle --platform=node --main-fields=module,main --outfile=bundle/split.js',
+      'npx esbuild dist/mixed.js --bundle --platform=node --main-fields=module,main --outdir=bundle',
     );
     const moved = new Project(folder, 'a bundle, moved');
     cpSync(join(project.folder, 'bundle'), moved.folder, { recursive: true });
     cpSync(join(project.folder, 'dist/walls.js'), join(moved.folder, 'walls.js'));
     rmSync(project.folder, { recursive: true });
     assert.match(moved.read('server.js'), /Daurnimator/);
-    assert.match(moved.sh('! node split.js eval 1 2>&1'), /two copies of class-transformer/);
+    runsMixedServer(moved, 'node mixed.js');
     for (const binary of nodes) {
       await serves(moved.on(binary), 'node server.js');
       await serves(moved.on(binary), 'node server.mjs');
@@ -126,10 +126,27 @@ const INSTALLS: Record<string, (project: Project) => Promise<void>> = {
   },
 };
 
-async function runsOnBun(project: Project, bun: string) {
-  await serves(project, `'${bun}' dist/server.js`);
-  project.sh(`'${bun}' dist/sandboxes.js`);
-  assert.match(project.sh(`! PATH= '${bun}' dist/server.js eval 1 2>&1`), /is Bun, not Node.*nodePath/);
+function runsMixedServer(project: Project, launch: string) {
+  const printed = project.sh(`${launch} eval 'return me({ pet = { name = "Rex" } }), me_too.help()'`);
+  assert.match(printed, /^{"name":"Rex"}\n".*mixed/);
+}
+
+async function runsOnBun(project: Project) {
+  runsMixedServer(project, `bun dist/mixed.js`);
+  project.sh(
+    `bun build mixed.ts --compile --outfile mixed && bun build server.ts --compile --outfile server`,
+  );
+  runsMixedServer(project, './mixed');
+  await serves(project, './server');
+  project.sh(
+    `bun dist/server.js http --port 0 2>log & until grep -q listening log; do sleep 0.1; done; kill $!; wait $!`,
+  );
+  await serves(project, `bun dist/server.js`);
+  project.sh(`bun dist/sandboxes.js`);
+  assert.match(
+    project.sh(`bun=$(command -v bun); ! PATH= "$bun" dist/server.js eval 1 2>&1`),
+    /is Bun, not Node.*nodePath/,
+  );
 }
 
 main(async () => {
@@ -145,7 +162,8 @@ main(async () => {
       project.write('tsconfig.json', example('README.md', 'emitDecoratorMetadata'));
       project.write('server.ts', example('README.md', 'extends LuaService'));
       project.write('module.mts', example('README.md', 'extends LuaService'));
-      project.write('sandboxes.ts', readFileSync(join(__dirname, 'installed-package/sandboxes.ts'), 'utf8'));
+      for (const file of ['sandboxes.ts', 'mixed.ts'])
+        cpSync(join(__dirname, 'installed-package', file), join(project.folder, file));
       mkdirSync(join(project.folder, 'dist'));
       cpSync(
         join(dirname(__dirname), 'sandbox/setup-modules/walls.js'),

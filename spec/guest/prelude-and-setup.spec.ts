@@ -75,6 +75,30 @@ describe('a setup module', () => {
     expect((await evaluateWith({ setup: [moduleWith(name, source)] }, 'five')).text).toBe('5');
   });
 
+  it('sees no globals but those of any module', async () => {
+    const names = [
+      'require',
+      'module',
+      'exports',
+      '__dirname',
+      '__filename',
+      'fs',
+      'path',
+      'crypto',
+      'console',
+    ];
+    const source = `export default (L, { lua, pushValue }) => {
+      pushValue(L, ${JSON.stringify(names)}.filter((name) => name in globalThis)); lua.lua_setglobal(L, 'seen') }`;
+    const { value } = await evaluateWith({ setup: [moduleWith('globals.mjs', source)] }, 'seen');
+    expect(value).toEqual(['crypto', 'console']);
+  });
+
+  it('can import a TypeScript file by its compiled name', async () => {
+    moduleWith('helper.ts', `export const setup = ${body}`);
+    const setup = [moduleWith('importer.ts', "export { setup as default } from './helper.js'")];
+    expect((await evaluateWith({ setup }, 'five')).text).toBe('5');
+  });
+
   it.each([
     ['empty.js', '', 'empty.js could not be loaded: its default export is not a function'],
     ['lost.js', 'require("./gone")', "Cannot find module './gone'"],

@@ -46,7 +46,9 @@ export class HttpServer {
     this.draining = true;
     await this.emptyBacklog();
     // An HTTP server's own close tidies up its connections first, while more could arrive.
-    const closed = new Promise((resolve) => NetServer.prototype.close.call(this.server, resolve));
+    // Bun's is no NetServer, and has only its own.
+    const { close } = (this.server as object) instanceof NetServer ? NetServer.prototype : this.server;
+    const closed = new Promise((resolve) => close.call(this.server, resolve));
     this.server.closeIdleConnections();
     await Promise.race([closed.then(() => this.runtime.idle()), sleep(deadlineMs)]);
     await this.runtime.close();

@@ -56,7 +56,9 @@ export class ProcessChannel implements Channel, Transport {
     child.stdout.once('end', () => void this.close());
     child.stderr.setEncoding('utf8').on('data', (text: string) => this.note(text));
     // The timer of each request keeps this process alive for as long as a reply is awaited.
-    for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
+    // On Bun, not every pipe has the method.
+    for (const handle of [child, child.stdin, child.stdout, child.stderr])
+      (handle as Partial<Socket>).unref?.();
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
