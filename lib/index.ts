@@ -5,14 +5,18 @@ export type { Auth, CallContext } from './service/call-context';
 export type { Effect } from './service/effect';
 export { LuaError } from './service/lua-error';
 export { LuaService } from './service/lua-service';
-export { type SchemaFunction, SchemaService, type SchemaServiceOptions } from './service/schema-service';
-export { McpService } from './mcp/upstream/mcp-service';
+export {
+  type SchemaFunction,
+  SchemaService,
+  type SchemaServiceOptions,
+} from './sources/schema/schema-service';
+export { McpService } from './sources/mcp/mcp-service';
 export type {
   McpCommandOptions,
   McpMountOptions,
   McpServiceOptions,
   McpUrlOptions,
-} from './mcp/upstream/options';
+} from './sources/mcp/options';
 
 // Decorators and types
 export { Doc, type DocOptions } from './decorators/doc';
@@ -41,12 +45,6 @@ export type { Limits } from './sandbox/limits';
 export type { RawFunction, RawLauxlib, RawLua, RawState, Setup, SetupToolkit } from './sandbox/setup';
 
 // Results
-export type {
-  CallRecord,
-  ErrorKind,
-  EvaluationError,
-  EvaluationResult,
-  ImageContent,
-} from './evaluation/result';
+export type { CallRecord, ErrorKind, EvaluationError, EvaluationResult, ImageContent } from './reply/result';
 export type { TextContent, ToolResult } from './tools/call-tool';
 export type { ToolFormats, ToolSchema } from './tools/tool-definitions';

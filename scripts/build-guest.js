@@ -3,13 +3,13 @@
 const esbuild = require('esbuild');
 const fs = require('node:fs');
 const path = require('node:path');
-const { adaptFengari } = require('../dist/guest/fengari/adaptations/adapt');
+const { adaptFengari } = require('../dist/lua/adaptations/adapt');
 
 const dist = path.join(__dirname, '..', 'dist');
 const read = (request) => fs.readFileSync(require.resolve(request));
 
 function writeAdaptedFengari() {
-  const folder = path.join(dist, 'guest/fengari/adapted');
+  const folder = path.join(dist, 'lua/adapted');
   fs.mkdirSync(folder);
   for (const [name, source] of adaptFengari((name) => read(`fengari/src/${name}.js`))) {
     fs.writeFileSync(path.join(folder, `${name}.js`), source);

@@ -4,8 +4,8 @@ require('./build');
 const { createTwoFilesPatch } = require('diff');
 const fs = require('node:fs');
 const { parseArgs } = require('node:util');
-const { adaptations } = require('../dist/guest/fengari/adaptations');
-const { adaptFengari } = require('../dist/guest/fengari/adaptations/adapt');
+const { adaptations } = require('../dist/lua/adaptations');
+const { adaptFengari } = require('../dist/lua/adaptations/adapt');
 
 const { values, positionals } = parseArgs({
   options: { 'no-inlining': { type: 'boolean' } },

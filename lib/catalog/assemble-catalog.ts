@@ -1,6 +1,6 @@
+import { isLuaIdentifier, LUA_GLOBALS, LUA_KEYWORDS } from '../text/lua-names';
 import type { DefinitionProblem } from './definition-error';
 import { type FunctionDocumentation, readFunctionDocumentation } from './function-documentation';
-import { isLuaIdentifier, LUA_GLOBALS, LUA_KEYWORDS } from './lua-names';
 import type { ApiFunction, Catalog, CatalogFunction, CatalogPrompt, Shape } from './model';
 import type { Placed, ServicePart } from './service-part';
 import { collectShapes } from './value-types';

@@ -1,5 +1,5 @@
 import type { GuestFunction } from './model';
-import { complain, readOptions, type Site, TEXT } from './options';
+import { complain, readOptions, type Site, TEXT } from './option-checker';
 
 /** Describes a function from a prelude or a setup module, so that it appears in search, list and docs. */
 export interface FunctionDocumentation {

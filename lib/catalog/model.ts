@@ -1,6 +1,6 @@
 import type { Effect } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
-import type { ClassBinding, FieldBinding, FunctionBinding } from './bindings';
+import type { ClassBinding, FieldBinding, FunctionBinding } from '../sources/classes/bindings';
 
 /** The type of a parameter, field or result, as a script sees it. */
 export type ValueType =

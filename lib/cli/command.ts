@@ -1,5 +1,5 @@
 import type { Asker } from '../evaluation/approvals';
-import type { Runtime } from '../evaluation/runtime';
+import type { Runtime } from '../server/runtime';
 import type { Auth } from '../service/call-context';
 
 /** A mistake on the command line, which ends with status 2. */

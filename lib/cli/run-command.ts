@@ -1,8 +1,8 @@
 import { parseArgs } from 'node:util';
 import { DefinitionError } from '../catalog/definition-error';
-import { nearest } from '../catalog/nearest';
-import type { Runtime } from '../evaluation/runtime';
 import { untilAborted } from '../evaluation/until-aborted';
+import type { Runtime } from '../server/runtime';
+import { nearest } from '../text/nearest';
 import { type Command, type Invocation, UsageError } from './command';
 import { COMMANDS } from './commands';
 import { takeStdout } from './take-stdout';

@@ -1,19 +1,19 @@
 import { AsyncResource } from 'node:async_hooks';
+import type { VisibleCatalog } from '../catalog/visible-catalogs';
+import { nilNote, recordAsListNote, silentHabitNote } from '../reply/hints/silent-habits';
+import * as limitErrors from '../reply/limit-errors';
+import { replyText } from '../reply/reply-text';
+import type { EvaluationError, EvaluationResult } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
 import type { CallReply, GuestCall, Outcome, Run } from '../sandbox/run';
 import type { SandboxPool } from '../sandbox/sandbox-pool';
 import { ApiCall, type CallHost } from './api-call';
 import { Approvals, type Asker } from './approvals';
 import { Clock } from './clock';
-import { type Circumstances, type Ending, endingOf, withFatal } from './ending';
+import { type Circumstances, type Ending, endingOf, withFatal } from './explain-outcome';
 import type { EvaluateOptions, LuaServerOptions } from './options';
-import { replyText } from './reply-text';
-import type { EvaluationError, EvaluationResult } from './result';
-import { Scope } from './scope';
-import { unwrapScript } from './script';
-import type { VisibleCatalog } from './visible-catalogs';
-import * as limitErrors from './wording/limits';
-import { nilNote, recordAsListNote, silentHabitNote } from './wording/silent-habits';
+import { Scope } from './shared-context';
+import { unwrapScript } from './unwrap-script';
 
 const HEARTBEAT_MS = 2000;
 const FAILURES_KEPT = 50;

@@ -2,8 +2,8 @@ import { inspect } from 'node:util';
 import { vsprintf } from 'sprintf-js';
 import type { Auth, CallContext } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
-import { head } from '../reference/cut-text';
-import type { Scope } from './scope';
+import { head } from '../text/cut-text';
+import type { Scope } from './shared-context';
 
 const COMPLAINT_CHARS = 2000;
 

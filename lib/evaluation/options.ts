@@ -1,9 +1,9 @@
 import type { FunctionDocumentation } from '../catalog/function-documentation';
+import type { CallRecord, EvaluationError } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
 import type { Auth } from '../service/call-context';
 import type { Effect } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
-import type { CallRecord, EvaluationError } from './result';
 
 /** A call whose arguments have been checked, as `approve` and `aroundCall` see it. */
 export interface Call {

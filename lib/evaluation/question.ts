@@ -1,9 +1,9 @@
-import { luaKey } from '../catalog/lua-names';
 import type { ApiFunction, Field } from '../catalog/model';
 import { summary } from '../reference/signature';
+import { brief } from '../reply/summarize-values';
 import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
-import { brief } from './brief';
-import { shorten } from '../reference/cut-text';
+import { shorten } from '../text/cut-text';
+import { luaKey } from '../text/lua-names';
 
 const MOST_LINES = 50;
 const VALUE_CHARS = 4000;

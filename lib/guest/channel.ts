@@ -1,7 +1,7 @@
 import { readSync, writeSync } from 'node:fs';
+import { fromBytes, type LuaString, toText } from '../lua';
 import { CHANNEL_FD, encodeFrame, HEADER_BYTES } from '../sandbox/frames';
-import { PAYLOAD_SEPARATOR, type GuestMessage, type ServerMessage } from '../sandbox/protocol';
-import { fromBytes, type LuaString, toText } from './fengari';
+import { type GuestMessage, PAYLOAD_SEPARATOR, type ServerMessage } from '../sandbox/protocol';
 
 /** The guest's end of the pipe. It blocks, which is what lets an API call look synchronous anywhere in Lua. */
 

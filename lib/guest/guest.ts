@@ -1,15 +1,15 @@
+import { type EngineHooks, type LuaString, type Table, toText } from '../lua';
 import type { GuestOutcome, GuestSettings } from '../sandbox/protocol';
-import { ApiIndex } from './api-index';
+import { ApiIndex } from './api/api-index';
 import { leave, receive, send, sendBytes } from './channel';
 import { ScriptCheck } from './check';
-import { type EngineHooks, type LuaString, type Table, toText } from './fengari';
 import { Host } from './host';
 import { listField } from './list-field';
 import { MemoryMeter } from './memory-meter';
-import { Prelude } from './prelude';
 import { describeError, protectedCall } from './protected-call';
 import { compileScript } from './script';
-import { loadSetupModules, type Preparation } from './setup-modules';
+import { Prelude } from './setup/prelude';
+import { loadSetupModules, type Preparation } from './setup/setup-modules';
 import { encodeWire } from './values/encode';
 
 /** How often a running script reports uncounted output, and looks whether the server is still there. */

@@ -1,12 +1,12 @@
+import type { LuaState } from '../lua';
+import { createState } from '../lua/libraries';
 import type { GuestSettings } from '../sandbox/protocol';
-import type { ApiIndex } from './api-index';
-import { Calls } from './calls';
-import type { LuaState } from './fengari';
-import { hostGlobals } from './globals';
-import { createState } from './libraries';
+import type { ApiIndex } from './api/api-index';
+import { Calls } from './api/calls';
+import { hostGlobals } from './api/globals';
+import { Scheduler } from './api/scheduler';
 import { Lines } from './lines';
 import { Output } from './output';
-import { Scheduler } from './scheduler';
 
 /** A fresh state, and all that its native functions need for one run. None of it outlives the run. */
 export class Host {

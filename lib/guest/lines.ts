@@ -1,4 +1,4 @@
-import { currentLine, type LuaState, type LuaString, type Value } from './fengari';
+import { currentLine, type LuaState, type LuaString, type Value } from '../lua';
 
 export const SCRIPT_CHUNK = '=script';
 export const PRELUDE_CHUNK = '=prelude';

@@ -1,4 +1,4 @@
-import { Table, toText } from './fengari';
+import { Table, toText } from '../lua';
 
 /** A record that wraps a list has few fields, and a script may take the length of a large map in a loop. */
 const FIELDS_SEARCHED = 16;

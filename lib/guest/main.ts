@@ -1,6 +1,6 @@
 // The entry of a sandbox process. It never returns to the event loop: it ends when its pipe does.
+import { setHooks } from '../lua';
 import { leave, receive, send } from './channel';
-import { setHooks } from './fengari';
 import { Guest } from './guest';
 import { checkWalls } from './walls';
 

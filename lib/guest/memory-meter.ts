@@ -1,5 +1,5 @@
 import { getHeapStatistics } from 'node:v8';
-import { forgetBytes } from './fengari';
+import { forgetBytes } from '../lua';
 
 const MIB = 1024 * 1024;
 

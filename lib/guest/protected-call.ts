@@ -1,4 +1,4 @@
-import { argument, lua, type NativeFunction, pop, push, toText, type Value } from './fengari';
+import { argument, lua, type NativeFunction, pop, push, toText, type Value } from '../lua';
 import type { Host } from './host';
 import { withoutPositions } from './lines';
 import { inspect } from './values/inspect';

@@ -1,4 +1,4 @@
-import { type Closure, compile, type LuaState, Opcode, toText } from './fengari';
+import { type Closure, compile, type LuaState, Opcode, toText } from '../lua';
 import type { GuestOutcome } from '../sandbox/protocol';
 import { SCRIPT_CHUNK } from './lines';
 

@@ -1,9 +1,9 @@
-import { luaKey } from '../catalog/lua-names';
 import type { ApiFunction, Shape } from '../catalog/model';
 import { withoutNull } from '../catalog/value-types';
 import { isMark, MARK } from '../sandbox/wire-value';
-import { couldBe, isEmptyTable, type Table, wireFormOf } from './forms';
-import { shown } from './wording';
+import { luaKey } from '../text/lua-names';
+import { shown } from './describe-values';
+import { couldBe, isEmptyTable, type Table, wireFormOf } from './value-forms';
 
 const MOST_FIELDS_SHOWN = 6;
 

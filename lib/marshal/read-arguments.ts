@@ -1,9 +1,9 @@
 import type { ApiFunction } from '../catalog/model';
 import { isMark, MARK, type WireValue } from '../sandbox/wire-value';
+import { readParameters } from '../sources/classes/marshal/read-parameters';
+import { readSchemaArguments } from '../sources/schema/marshal/read-schema-arguments';
 import { callFormProblem } from './call-form';
 import type { Checked } from './checked';
-import { readParameters } from './read-parameters';
-import { readSchemaArguments } from './schema/read-schema-arguments';
 import { type MarshalOptions, MASKED, Walk } from './walk';
 
 /** Checks a call and builds what `fn.invoke` takes. It gives a promise only if an async validator ran. */

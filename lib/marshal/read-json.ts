@@ -1,9 +1,9 @@
 import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
 import type { Checked } from './checked';
-import { setKey, type Table } from './forms';
+import { shown } from './describe-values';
 import { bytesOf } from './scalars';
+import { setKey, type Table } from './value-forms';
 import { Walk } from './walk';
-import { shown } from './wording';
 
 /** Above every allowed `valueDepth`, and below what the stack holds, whatever a sandbox sends. */
 const DEEPEST = 512;

@@ -1,7 +1,7 @@
 import { types } from 'node:util';
-import { namesImpossibleDay } from '../catalog/calendar';
 import type { ValueType } from '../catalog/model';
 import { isMark, MARK, type WireValue } from '../sandbox/wire-value';
+import { namesImpossibleDay } from './dates';
 
 /** A value that is not of its type. The hint says what the type alone does not. */
 export class Refusal {

@@ -1,5 +1,5 @@
-import { luaKey } from '../catalog/lua-names';
 import { LuaError } from '../service/lua-error';
+import { luaKey } from '../text/lua-names';
 
 const MOST_LINES = 10;
 const LONGEST_LINE = 600;

@@ -1,11 +1,11 @@
-import type { Direction } from '../catalog/bindings';
 import type { ApiFunction, ValueType } from '../catalog/model';
 import type { WireValue } from '../sandbox/wire-value';
-import { checkConstraints } from './check-constraints';
-import { writeSchemaResult } from './schema/write-schema-result';
-import { ValueWriter } from './value-writer';
+import type { Direction } from '../sources/classes/bindings';
+import { checkConstraints } from '../sources/classes/marshal/check-constraints';
+import { ValueWriter } from '../sources/classes/marshal/value-writer';
+import { writeSchemaResult } from '../sources/schema/marshal/write-schema-result';
+import { expected, shownSafely } from './describe-values';
 import { type Failure, formatPath, Walk } from './walk';
-import { expected, shownSafely } from './wording';
 import { BudgetExceeded, type ValueLimits, WriteBudget } from './write-budget';
 
 /** `exceeded` tells a limit from the author's bug. */

@@ -8,10 +8,10 @@ import {
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Asker } from '../evaluation/approvals';
-import { completions, renderPrompt } from '../evaluation/prompts';
-import type { Runtime } from '../evaluation/runtime';
 import { instructions } from '../reference/help';
 import { fieldNotes } from '../reference/luadoc';
+import { completions, renderPrompt } from '../server/prompts';
+import type { Runtime } from '../server/runtime';
 import type { Auth } from '../service/call-context';
 import { callTool } from '../tools/call-tool';
 import { toolDefinitions } from '../tools/tool-definitions';

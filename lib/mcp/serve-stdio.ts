@@ -1,5 +1,5 @@
-import type { Runtime } from '../evaluation/runtime';
 import { untilAborted } from '../evaluation/until-aborted';
+import type { Runtime } from '../server/runtime';
 import { LineTransport } from './line-transport';
 import { type Connection, messageBytes, protocolServer } from './protocol-server';
 

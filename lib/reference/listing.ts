@@ -1,6 +1,6 @@
 import type { Catalog, CatalogFunction } from '../catalog/model';
-import { nearest } from '../catalog/nearest';
-import { shorten } from './cut-text';
+import { shorten } from '../text/cut-text';
+import { nearest } from '../text/nearest';
 import { authorsFunctions, type Introduction } from './help';
 import { namespacesOf } from './namespaces';
 import { signatureLine } from './signature';

@@ -1,6 +1,6 @@
 import type { Catalog, CatalogFunction } from '../catalog/model';
-import { nearest } from '../catalog/nearest';
-import { shorten } from './cut-text';
+import { shorten } from '../text/cut-text';
+import { nearest } from '../text/nearest';
 import { ENVIRONMENT_FUNCTIONS } from './environment';
 import { luadoc } from './luadoc';
 import { signatureLine } from './signature';

@@ -1,4 +1,4 @@
-import { luaKey, luaString } from '../catalog/lua-names';
+import { luaKey, luaString } from '../text/lua-names';
 
 /** A JSON value as a script would write it. */
 export function luaLiteral(value: unknown): string {

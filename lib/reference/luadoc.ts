@@ -1,5 +1,5 @@
-import { luaKey, luaString } from '../catalog/lua-names';
 import type { ApiFunction, CatalogFunction, Field, GuestFunction, Shape } from '../catalog/model';
+import { luaKey, luaString } from '../text/lua-names';
 import { luaLiteral } from './lua-literal';
 import { oneLine } from './signature';
 import { reachableShapes, reachableTypes, rootTypes, STRING_ALIASES, typeText } from './type-text';

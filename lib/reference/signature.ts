@@ -1,6 +1,6 @@
-import { luaKey } from '../catalog/lua-names';
 import type { ApiFunction, CatalogFunction, Field, Shape, ValueType } from '../catalog/model';
-import { shorten } from './cut-text';
+import { shorten } from '../text/cut-text';
+import { luaKey } from '../text/lua-names';
 import { reachableShapes, typeText } from './type-text';
 
 const ENUM_MEMBERS = 12;

@@ -1,5 +1,5 @@
-import { luaString } from '../catalog/lua-names';
 import type { CatalogFunction, Shape, ValueType } from '../catalog/model';
+import { luaString } from '../text/lua-names';
 
 /** Types that are plain strings in Lua, under names that tell a reader what the string holds. */
 export const STRING_ALIASES = {

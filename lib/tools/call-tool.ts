@@ -1,14 +1,14 @@
-import { nearest } from '../catalog/nearest';
-import { cutLines, shorten } from '../reference/cut-text';
 import type { RunOptions } from '../evaluation/evaluation';
-import type { ImageContent } from '../evaluation/result';
-import type { Runtime } from '../evaluation/runtime';
 import { untilAborted } from '../evaluation/until-aborted';
 import { helpText } from '../reference/help';
 import { listPage, pageText } from '../reference/listing';
 import { docsText } from '../reference/lookup';
 import { searchText } from '../reference/search/search-text';
 import { signature } from '../reference/signature';
+import type { ImageContent } from '../reply/result';
+import type { Runtime } from '../server/runtime';
+import { cutLines, shorten } from '../text/cut-text';
+import { nearest } from '../text/nearest';
 import { readToolArguments, type ToolArguments } from './tool-arguments';
 import { HITS, type ToolName, TOOLS } from './tool-definitions';
 

@@ -1,7 +1,7 @@
-import { nearest } from '../catalog/nearest';
-import { shorten } from '../reference/cut-text';
-import { fitJson } from '../evaluation/fit-json';
-import { problemList } from '../evaluation/wording/script-errors';
+import { fitJson } from '../reply/fit-json';
+import { problemList } from '../reply/script-errors';
+import { shorten } from '../text/cut-text';
+import { nearest } from '../text/nearest';
 import { type Property, type Tool, type ToolName, TOOLS } from './tool-definitions';
 
 export interface ToolArguments {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import ts from 'typescript';
 import * as yith from 'yith';
-import { problemsOf } from '../catalog/reflected';
+import { problemsOf } from '../support/reflected';
 
 const IMPORTS = `
   import { Type } from 'class-transformer';

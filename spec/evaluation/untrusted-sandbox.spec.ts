@@ -1,4 +1,4 @@
-import { Runtime } from '../../lib/evaluation/runtime';
+import { Runtime } from '../../lib/server/runtime';
 import { BuiltinService } from '../../lib/tools/builtin-service';
 import { Shop } from '../support/shop';
 

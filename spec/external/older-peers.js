@@ -11,7 +11,7 @@ const PEERS = [
   ['class-validator@0.14.1', 'reflect-metadata@0.1.14'],
   ['class-validator@0.14', 'reflect-metadata@0.2.0'],
 ];
-const SPECS = ['spec/catalog', 'spec/marshal', 'spec/tools', 'spec/reference/luadoc'];
+const SPECS = ['spec/sources/classes', 'spec/marshal', 'spec/tools', 'spec/reference/luadoc'];
 
 const rootDir = join(__dirname, '../..');
 for (const peers of PEERS) {

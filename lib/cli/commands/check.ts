@@ -1,5 +1,5 @@
-import { checkExamples } from '../../evaluation/check-examples';
 import { authorsFunctions } from '../../reference/help';
+import { checkExamples } from '../../server/check-examples';
 import type { Command } from '../command';
 
 export const check: Command = {

@@ -1,4 +1,4 @@
-import { nearest } from '../../catalog/nearest';
+import { nearest } from '../../text/nearest';
 import { CALLER, type Command, UsageError, YES } from '../command';
 import { launchArguments } from '../launch-arguments';
 

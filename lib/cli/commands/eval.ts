@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream, existsSync } from 'node:fs';
 import { addAbortSignal, type Readable } from 'node:stream';
-import { endLine } from '../../reference/cut-text';
+import { endLine } from '../../text/cut-text';
 import { CALLER, type Command, type Invocation, UsageError, YES } from '../command';
 import { Terminal } from '../terminal';
 

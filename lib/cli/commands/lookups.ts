@@ -1,5 +1,5 @@
-import { endLine } from '../../reference/cut-text';
 import { PER_PAGE } from '../../reference/listing';
+import { endLine } from '../../text/cut-text';
 import { callTool } from '../../tools/call-tool';
 import { HITS, type ToolName } from '../../tools/tool-definitions';
 import { CALLER, type Command, type Invocation, numberFlag, UsageError } from '../command';

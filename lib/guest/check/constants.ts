@@ -1,6 +1,6 @@
 import type { BinaryExpression, Expression } from 'luaparse';
 import type { Environment } from './environment';
-import type { Survey } from './survey';
+import type { Survey } from './name-uses';
 import { isCall, operands } from './syntax';
 import type { Variable } from './variable';
 

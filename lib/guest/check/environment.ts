@@ -1,4 +1,4 @@
-import type { Survey } from './survey';
+import type { Survey } from './name-uses';
 import type { Variable } from './variable';
 
 /**

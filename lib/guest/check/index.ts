@@ -1,12 +1,12 @@
+import { globalsOf, Table, toText, typeName, type Value } from '../../lua';
 import type { GuestOutcome } from '../../sandbox/protocol';
-import { globalsOf, Table, toText, typeName, type Value } from '../fengari';
 import type { Host } from '../host';
 import type { Script } from '../script';
 import { Environment } from './environment';
 import { findMissingCall } from './missing-call';
+import { readsMissingName } from './missing-names';
+import { Survey } from './name-uses';
 import { reachableFunctions } from './reachable-functions';
-import { Survey } from './survey';
-import { readsMissingName } from './suspicion';
 
 /** A syntax tree can be this many times the size of its source, and must not cost a script its memory. */
 const TREE_GROWTH = 256;

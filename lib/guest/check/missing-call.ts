@@ -1,7 +1,7 @@
 import type { Expression, ForNumericStatement, IfStatement, Statement } from 'luaparse';
 import { Constants } from './constants';
 import type { Environment } from './environment';
-import type { Survey } from './survey';
+import type { Survey } from './name-uses';
 import { isCall, operands } from './syntax';
 
 /** Functions that call the functions among their arguments and let their errors through. */

@@ -1,8 +1,8 @@
+import { fromBytes, type LuaString, reserve, spend, spendOnBytes, Table, type Value } from '../../lua';
 import { MARK, unescapeKey } from '../../sandbox/wire-value';
-import { fromBytes, type LuaString, reserve, spend, spendOnBytes, Table, type Value } from '../fengari';
 import { JsonScanner } from './json-scanner';
+import { Shape } from './key-sequence';
 import { NULL } from './null';
-import { Shape } from './shape';
 
 /** The most that `limits.valueDepth` can be, and far less than the call stack holds. */
 export const JSON_DEPTH = 500;

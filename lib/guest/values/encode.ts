@@ -1,8 +1,8 @@
+import { fromText, type LuaString, ScriptError, toBytes, toText, type Value } from '../../lua';
 import { escapeKey, MARK } from '../../sandbox/wire-value';
-import { fromText, type LuaString, ScriptError, toBytes, toText, type Value } from '../fengari';
 import { JSON_DEPTH } from './decode';
 import { Encoder, LimitExceeded, type ValueLimit } from './encoder';
-import { BINARY, type Refusal } from './refusal';
+import { BINARY, type Refusal } from './unencodable';
 
 const PATH_STEPS_SHOWN = 12;
 

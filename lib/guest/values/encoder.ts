@@ -1,7 +1,7 @@
-import { type LuaString, reserveString, spend, Table, toValidText, type Value, WholeFloat } from '../fengari';
+import { type LuaString, reserveString, spend, Table, toValidText, type Value, WholeFloat } from '../../lua';
 import { Joiner } from './joiner';
 import { NULL } from './null';
-import { CYCLE, type Refusal, refuseKeys, refuseNumber, refuseType } from './refusal';
+import { CYCLE, type Refusal, refuseKeys, refuseNumber, refuseType } from './unencodable';
 
 export type ValueLimit = 'valueBytes' | 'valueDepth';
 

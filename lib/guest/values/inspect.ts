@@ -1,4 +1,4 @@
-import { type LuaState, metafield, spend, Table, toLuaString, toText, type Value } from '../fengari';
+import { type LuaState, metafield, spend, Table, toLuaString, toText, type Value } from '../../lua';
 
 const DEEPEST = 32;
 const LONGEST_CHARACTER_BYTES = 4;

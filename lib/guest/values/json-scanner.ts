@@ -1,4 +1,4 @@
-import { fromText, type LuaString, ScriptError, spend } from '../fengari';
+import { fromText, type LuaString, ScriptError, spend } from '../../lua';
 import { Joiner } from './joiner';
 
 const QUOTE = 0x22;

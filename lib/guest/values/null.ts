@@ -1,4 +1,4 @@
-import { lauxlib, lua, pop, push, Table, type Value } from '../fengari';
+import { lauxlib, lua, pop, push, Table, type Value } from '../../lua';
 
 /** `json.null`. All states share it, so its metatable is out of a script's reach. */
 export const NULL: Value = createNull();

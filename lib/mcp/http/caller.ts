@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { HttpOptions } from '../../evaluation/options';
-import type { Runtime } from '../../evaluation/runtime';
+import type { Runtime } from '../../server/runtime';
 import type { Auth } from '../../service/call-context';
 import { isLoopback } from './addresses';
-import { Refusal } from './refusal';
+import { Refusal } from './http-error';
 
 /** Who sent a request, by its bearer token. Nobody, on a server that has no `authenticate`. */
 export async function callerOf(

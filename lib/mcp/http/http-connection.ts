@@ -1,7 +1,7 @@
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Asker } from '../../evaluation/approvals';
-import type { Runtime } from '../../evaluation/runtime';
+import type { Runtime } from '../../server/runtime';
 import type { Auth } from '../../service/call-context';
 import { messageBytes, protocolServer } from '../protocol-server';
 

@@ -1,10 +1,10 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { Asker } from '../../evaluation/approvals';
 import type { HttpOptions } from '../../evaluation/options';
-import type { Runtime } from '../../evaluation/runtime';
+import type { Runtime } from '../../server/runtime';
 import { callerOf } from './caller';
 import { HttpConnection } from './http-connection';
-import { Refusal, sendJson } from './refusal';
+import { Refusal, sendJson } from './http-error';
 import { checkSource } from './request-source';
 import { Sessions } from './sessions';
 

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { type AddressInfo, Server as NetServer } from 'node:net';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { Runtime } from '../../evaluation/runtime';
+import type { Runtime } from '../../server/runtime';
+import { Refusal } from './http-error';
 import { pathOf } from './http-handler';
-import { Refusal } from './refusal';
 
 const ROUTES = new Set(['/mcp', '/health', '/mcp/health']);
 /** The longest that the kernel's queue of connections is waited on to empty. */

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { HttpOptions } from '../../evaluation/options';
 import { isLoopback, plainHost } from './addresses';
-import { Refusal } from './refusal';
+import { Refusal } from './http-error';
 
 const AUTHORITY = /^(\[[\da-f:.]+\]|[\w.-]+)(?::\d+)?$/i;
 

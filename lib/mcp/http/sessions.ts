@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { HttpOptions } from '../../evaluation/options';
 import type { Auth } from '../../service/call-context';
 import type { HttpConnection } from './http-connection';
-import { Refusal } from './refusal';
+import { Refusal } from './http-error';
 
 const DEFAULTS = { maxSessions: 1000, sessionIdleMs: 30 * 60 * 1000 };
 /** Clients rarely end their sessions, so a full table gives up one that has been idle this long. */

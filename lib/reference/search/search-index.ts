@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Catalog, CatalogFunction, Field } from '../../catalog/model';
-import { nearest } from '../../catalog/nearest';
+import { nearest } from '../../text/nearest';
 import { reachableTypes } from '../type-text';
 import { elasticlunr } from './elasticlunr';
 import { terms } from './terms';

@@ -1,0 +1,109 @@
+import type { Catalog } from '../catalog/model';
+import { readJson } from '../marshal/read-json';
+import { busyError, cancelledError, memoryError, valueLimitText } from '../reply/limit-errors';
+import type { EvaluationError } from '../reply/result';
+import { problemList, runtimeError, syntaxError, unknownFunctionError } from '../reply/script-errors';
+import type { Limits } from '../sandbox/limits';
+import type { Outcome } from '../sandbox/run';
+import type { WireValue } from '../sandbox/wire-value';
+import type { Logger, LuaServerOptions } from './options';
+
+/** How a script ended, in the caller's terms. */
+export interface Ending {
+  readonly values: readonly unknown[];
+  readonly error?: EvaluationError;
+}
+
+/** What it takes to explain an outcome. */
+export interface Circumstances {
+  readonly options: LuaServerOptions;
+  readonly limits: Limits;
+  readonly logger: Logger;
+  readonly catalog: Catalog;
+  /** What this caller would see if the server were not read-only. */
+  readonly writable: () => Catalog;
+}
+
+/** `failures` holds the errors that the latest calls were given, one of which the script may have passed on. */
+export function endingOf(
+  outcome: Outcome,
+  script: string,
+  failures: readonly EvaluationError[],
+  { options, limits, logger, catalog, writable }: Circumstances,
+): Ending {
+  const failed = (error: EvaluationError): Ending => ({ values: [], error });
+  switch (outcome.kind) {
+    case 'returned':
+      return outcome.uses ? { values: [outcome.uses] } : returned(outcome.values);
+    case 'syntax':
+      return failed(syntaxError(script, outcome.message, outcome.line));
+    case 'runtime': {
+      const { message, line } = outcome;
+      const cause = failures.findLast((failure) => message.includes(failure.message));
+      return failed(
+        cause
+          ? { kind: cause.kind, message, line: line ?? cause.line }
+          : runtimeError(script, catalog, message, line),
+      );
+    }
+    case 'unknown-function': {
+      const hiddenAsWrite = !catalog.functions.has(outcome.name) && writable().functions.has(outcome.name);
+      return failed(unknownFunctionError(catalog, outcome, hiddenAsWrite));
+    }
+    case 'exceeded':
+      return failed({
+        kind: 'size-limit',
+        message: valueLimitText(limits, outcome.limit, 'the returned value'),
+      });
+    case 'memory':
+      return failed(memoryError(limits, outcome.line));
+    case 'busy':
+      return failed(busyError(limits));
+    case 'stopped':
+      return failed(cancelledError('the server is shutting down', []));
+    case 'setup': {
+      logger.error(`The prelude or a setup module failed: ${outcome.message}`);
+      const details = options.maskErrors ? '.' : `: ${outcome.message}`;
+      return failed({
+        kind: 'internal',
+        message: `nothing ran, because the server's prelude or setup failed${details}`,
+      });
+    }
+    case 'no-sandbox': {
+      logger.error(`No sandbox could start. ${outcome.message}`);
+      const details = options.maskErrors ? '' : ` ${outcome.message}`;
+      return failed({ kind: 'internal', message: `nothing ran, because no sandbox could start.${details}` });
+    }
+    case 'crashed': {
+      logger.error(outcome.message);
+      const details = options.maskErrors ? '' : ` ${outcome.message}`;
+      return failed({ kind: 'internal', message: `the script's sandbox ended unexpectedly.${details}` });
+    }
+  }
+}
+
+function returned(wire: readonly WireValue[]): Ending {
+  const values: unknown[] = [];
+  for (const [index, value] of wire.entries()) {
+    const read = readJson(value, wire.length > 1 ? `result_${index + 1}` : 'result', {
+      replaceInvalidText: true,
+    });
+    if (!read.ok) {
+      const opening =
+        'the script ran to its end, but what it returned cannot be written as JSON (print can show any value):';
+      return { values: [], error: { kind: 'runtime', message: problemList([opening, ...read.problems]) } };
+    }
+    values.push(read.value);
+  }
+  return { values };
+}
+
+/** A fatal failure is reported whether the script then ended well, with it, or with something else. */
+export function withFatal(
+  error: EvaluationError | undefined,
+  fatal: EvaluationError | undefined,
+): EvaluationError | undefined {
+  if (error === undefined || fatal === undefined || error.message.includes(fatal.message))
+    return error ?? fatal;
+  return { ...error, message: `${error.message}\nBefore that: ${fatal.message}` };
+}

@@ -1,0 +1,93 @@
+import { AsyncResource } from 'node:async_hooks';
+import { setMaxListeners } from 'node:events';
+import { Output } from '../reply/output';
+import type { Limits } from '../sandbox/limits';
+import type { Auth } from '../service/call-context';
+import type { EvaluateOptions, Logger, Progress } from './options';
+
+/** How long a reply waits for deferred clean-up. What takes longer goes on in the background. */
+const CLEAN_UP_MS = 5000;
+
+/** What the handlers of one evaluation, or of one prompt, share. */
+export class Scope {
+  readonly output: Output;
+  readonly auth: Auth | undefined;
+  /** No handler starts once this is set. */
+  ended = false;
+  private controller: AbortController | undefined;
+  private readonly deferred: (() => unknown)[] = [];
+  private cleanedUp = false;
+
+  constructor(
+    limits: Limits,
+    readonly logger: Logger,
+    private readonly options: EvaluateOptions,
+  ) {
+    this.output = new Output(limits);
+    this.auth = options.auth;
+  }
+
+  get signal(): AbortSignal {
+    return this.abortController().signal;
+  }
+
+  progress(progress: Progress): void {
+    if (this.ended) return;
+    try {
+      this.options.onProgress?.(progress);
+    } catch (error) {
+      this.logger.error('onProgress threw', error);
+    }
+  }
+
+  /** A handler that outlives its evaluation has its clean-up run at once. */
+  defer(cleanUp: () => unknown): void {
+    if (this.cleanedUp) void this.attempt(cleanUp);
+    else this.deferred.push(AsyncResource.bind(cleanUp));
+  }
+
+  abort(reason: Error): void {
+    this.ended = true;
+    this.abortController().abort(reason);
+  }
+
+  async end(): Promise<void> {
+    this.ended = true;
+    if (this.deferred.length > 0) {
+      let timer: NodeJS.Timeout | undefined;
+      const late = new Promise<void>((resolve) => {
+        timer = setTimeout(() => {
+          this.logger.error(`A deferred clean-up has not finished after ${CLEAN_UP_MS} ms`);
+          // The others do not wait for the one that hangs.
+          void this.cleanUp();
+          resolve();
+        }, CLEAN_UP_MS);
+      });
+      await Promise.race([this.cleanUp(), late]);
+      clearTimeout(timer);
+    }
+    this.cleanedUp = true;
+    this.output.seal();
+  }
+
+  private async cleanUp(): Promise<void> {
+    for (let next; (next = this.deferred.pop());) await this.attempt(next);
+  }
+
+  private async attempt(cleanUp: () => unknown): Promise<void> {
+    try {
+      await cleanUp();
+    } catch (error) {
+      this.logger.error('A deferred clean-up threw', error);
+    }
+  }
+
+  /** Most evaluations never look at the signal, so it is made on demand. */
+  private abortController(): AbortController {
+    if (this.controller === undefined) {
+      this.controller = new AbortController();
+      setMaxListeners(0, this.controller.signal);
+    }
+    return this.controller;
+  }
+}

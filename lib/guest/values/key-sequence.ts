@@ -1,0 +1,38 @@
+import { Layout, type LuaString, Table, type Value } from '../../lua';
+
+/** Past these, the keys are data and not the fields of a record. */
+const MOST_FIELDS = 64;
+const MOST_SUCCESSORS = 32;
+
+/** The keys that an object has had so far. Rows repeat their keys, so they share a layout and a guess at the next. */
+export class Shape {
+  /** The shape that followed this one last time. */
+  likelyNext: Shape | undefined;
+  private readonly successors: Shape[] = [];
+  private layout: Layout | undefined;
+
+  /** `literal` is the JSON of the last key, with its colon. */
+  constructor(
+    private readonly keys: readonly LuaString[] = [],
+    readonly literal: LuaString = '',
+  ) {}
+
+  /** The shape with one more key, or undefined if the object is better built key by key. */
+  followedBy(key: LuaString, literal: LuaString): Shape | undefined {
+    let next = this.successors.find((shape) => shape.keys.at(-1) === key);
+    if (!next) {
+      const isFull = this.keys.length >= MOST_FIELDS || this.successors.length >= MOST_SUCCESSORS;
+      if (isFull || this.keys.includes(key)) return undefined;
+      this.successors.push((next = new Shape([...this.keys, key], literal)));
+    }
+    return (this.likelyNext = next);
+  }
+
+  /** An object with one value, which may be nil, for each key. */
+  build(values: Value[]): Table {
+    const table =
+      values.length === 0 ? new Table() : Table.record((this.layout ??= new Layout([...this.keys])), values);
+    table.isObject = true;
+    return table;
+  }
+}

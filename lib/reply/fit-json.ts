@@ -1,0 +1,123 @@
+import { head, shorten } from '../text/cut-text';
+import { luaKey } from '../text/lua-names';
+
+/** Something that {@link fitJson} left out. */
+export interface Omission {
+  readonly path: string;
+  readonly missing: number;
+  readonly total: number;
+  readonly unit: 'items' | 'keys' | 'characters';
+}
+
+/** Up to this many keys a table is a record, whose small fields matter as much as its large ones. */
+const RECORD_KEYS = 50;
+/** Room for any number, so a part that is given this much always fits. */
+const SMALLEST_PART = 32;
+
+/** Valid JSON of at most `chars` characters that keeps as much of a JSON value as it can. */
+export function fitJson(value: unknown, chars: number): { json: string; omissions: Omission[] } {
+  const omissions: Omission[] = [];
+  return { json: fit(value, Math.max(chars, SMALLEST_PART), '', omissions), omissions };
+}
+
+/** The length of a value's JSON, or some number past `cap` as soon as it is known to be longer. */
+export function jsonLength(value: unknown, cap: number): number {
+  if (typeof value === 'string' && value.length > cap) return value.length;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null).length;
+  let length = 1;
+  if (Array.isArray(value)) {
+    for (const item of value) {
+      length += jsonLength(item, cap - length) + 1;
+      if (length > cap) break;
+    }
+  } else {
+    for (const key of keysOf(value)) {
+      length += jsonLength(key, cap) + jsonLength((value as Record<string, unknown>)[key], cap - length) + 2;
+      if (length > cap) break;
+    }
+  }
+  return Math.max(length, 2);
+}
+
+/** A large object is measured once for each level above it, and listing its keys is the whole cost. */
+const knownKeys = new WeakMap<object, string[]>();
+
+function keysOf(object: object): string[] {
+  const keys = knownKeys.get(object) ?? Object.keys(object);
+  if (keys.length > RECORD_KEYS) knownKeys.set(object, keys);
+  return keys;
+}
+
+function fit(value: unknown, chars: number, path: string, omissions: Omission[]): string {
+  if (jsonLength(value, chars) <= chars) return JSON.stringify(value ?? null);
+  if (typeof value === 'string') return fitString(value, chars, path, omissions);
+  if (Array.isArray(value)) return fitList(value, chars, path, omissions);
+  return fitObject(value as Record<string, unknown>, chars, path, omissions);
+}
+
+function fitString(text: string, chars: number, path: string, omissions: Omission[]): string {
+  let kept = head(text, chars - 2);
+  // An escape takes up to six characters, so dropping a sixth of the excess never drops too much.
+  for (let excess; (excess = JSON.stringify(kept).length - chars) > 0;) {
+    kept = head(kept, kept.length - Math.ceil(excess / 6));
+  }
+  omissions.push({ path, missing: text.length - kept.length, total: text.length, unit: 'characters' });
+  return JSON.stringify(kept);
+}
+
+/** Whole items from the start; part of one only when not even the first fits. */
+function fitList(items: readonly unknown[], chars: number, path: string, omissions: Omission[]): string {
+  const parts: string[] = [];
+  let room = chars - 1;
+  for (const item of items) {
+    const length = jsonLength(item, room) + 1;
+    if (length > room) break;
+    parts.push(JSON.stringify(item ?? null));
+    room -= length;
+  }
+  const partial = parts.length === 0 && room > SMALLEST_PART;
+  const missing = items.length - (partial ? 1 : parts.length);
+  if (missing > 0) omissions.push({ path, missing, total: items.length, unit: 'items' });
+  if (partial) parts.push(fit(items[0], room - 1, `${path}[1]`, omissions));
+  return `[${parts.join(',')}]`;
+}
+
+/** A record shares the room out, smallest field first. A map keeps whole entries from the start. */
+function fitObject(
+  object: Record<string, unknown>,
+  chars: number,
+  path: string,
+  omissions: Omission[],
+): string {
+  const keys = keysOf(object);
+  const isRecord = keys.length <= RECORD_KEYS;
+  const order = isRecord ? smallestFirst(object, chars) : keys;
+  const parts = new Map<string, string>();
+  let room = chars - 1;
+  for (const [index, key] of order.entries()) {
+    const label = jsonLength(key, room) + 2;
+    const fairShare = Math.floor(room / (isRecord ? order.length - index : 1));
+    const share = Math.min(room - label, Math.max(fairShare - label, SMALLEST_PART));
+    const whole = jsonLength(object[key], share) <= share;
+    if (!whole && (share < SMALLEST_PART || (!isRecord && index > 0))) break;
+    const json = fit(object[key], share, childPath(path, key), omissions);
+    parts.set(key, `${JSON.stringify(key)}:${json}`);
+    room -= label + json.length;
+  }
+  if (parts.size < keys.length) {
+    omissions.push({ path, missing: keys.length - parts.size, total: keys.length, unit: 'keys' });
+  }
+  return `{${(isRecord ? keys.flatMap((key) => parts.get(key) ?? []) : [...parts.values()]).join(',')}}`;
+}
+
+function smallestFirst(object: Record<string, unknown>, cap: number): string[] {
+  return Object.entries(object)
+    .map(([key, value]) => ({ key, length: jsonLength(value, cap) }))
+    .sort((a, b) => a.length - b.length)
+    .map(({ key }) => key);
+}
+
+function childPath(path: string, key: string): string {
+  const step = luaKey(shorten(key, 30));
+  return path === '' || step.startsWith('[') ? path + step : `${path}.${step}`;
+}

@@ -1,0 +1,95 @@
+import { cutLines, endLine, shorten } from '../text/cut-text';
+import { fitJson, jsonLength, type Omission } from './fit-json';
+import { writesText } from './list-writes';
+import type { Output } from './output';
+import type { CallRecord, EvaluationError } from './result';
+
+const PRINT_ADVICE = 'Print less: filter or aggregate in Lua.';
+const CUT_ADVICE = 'Filter, aggregate or page in Lua.';
+const OMISSION_NOTE_CHARS = 400;
+/** Less room than this cannot hold a value and the note about its cuts. */
+const SMALLEST_VALUE_CHARS = 200;
+
+interface ReplyParts {
+  readonly output: Output;
+  readonly values: readonly unknown[];
+  readonly error: EvaluationError | undefined;
+  readonly calls: readonly CallRecord[];
+  /** A warning about the script, of one short line. */
+  readonly note?: string;
+}
+
+/**
+ * What the model reads, within `chars`. The error has the first claim on the room and the list of
+ * writes the second; the output and the values share what is left.
+ */
+export function replyText({ output, values, error, calls, note = '' }: ReplyParts, chars: number): string {
+  const printedChars = output.text.length + output.skippedChars;
+  const main = error ? failureText(error, calls, chars, printedChars) : imageNote(output);
+  const ending = note !== '' && main.length + note.length < chars / 2 ? endLine(main) + note : main;
+  const room = chars - ending.length - 2;
+
+  const valueChars = values.length === 0 ? 0 : jsonLength(values, room);
+  const printRoom = room - Math.min(valueChars, Math.floor(room / 2));
+  const printed = printRoom > 0 ? cutLines(output.text, printRoom, PRINT_ADVICE, output.skippedChars) : '';
+  const parts = [printed, valuesText(values, room - printed.length), ending].filter((part) => part !== '');
+
+  if (parts.length === 0 && output.images.length === 0) return silenceText(calls.length);
+  return parts.reduce((text, part) => endLine(text) + part, '');
+}
+
+function failureText(
+  error: EvaluationError,
+  calls: readonly CallRecord[],
+  chars: number,
+  printedChars: number,
+): string {
+  const full = `Error: ${error.line === undefined ? '' : `line ${error.line}: `}${error.message}`;
+  // Only an error that would fill the reply by itself is cut, and never so as to hide the writes.
+  const message = shorten(full, chars - writesText(calls, Math.floor(chars / 4)).length - 1);
+  const room = chars - message.length - 1;
+  const spare = room - Math.min(printedChars + 2, Math.floor(room / 4));
+  const writes = writesText(calls, Math.max(spare, Math.floor(chars / 4)));
+  return writes === '' ? message : `${message}\n${writes}`;
+}
+
+function valuesText(values: readonly unknown[], chars: number): string {
+  const lines: string[] = [];
+  let room = chars;
+  for (const [index, value] of values.entries()) {
+    const isLast = index === values.length - 1;
+    // Later values, or the note that they are missing, need room too.
+    const later = isLast ? 0 : Math.min(jsonLength(values.slice(index + 1, index + 100), room), room / 2);
+    const share = Math.floor(room - (isLast ? 0 : Math.max(later, 60)));
+    const fits = jsonLength(value, share) <= share;
+    if (!fits && share < SMALLEST_VALUE_CHARS) {
+      lines.push(shorten(`[${values.length - index} more returned values left out.]`, Math.max(room, 1)));
+      break;
+    }
+    const line = fits ? JSON.stringify(value ?? null) : cutValue(value, share);
+    lines.push(line);
+    room -= line.length + 1;
+  }
+  return lines.join('\n');
+}
+
+function cutValue(value: unknown, chars: number): string {
+  const noteChars = Math.min(OMISSION_NOTE_CHARS, Math.floor(chars * 0.6));
+  const { json, omissions } = fitJson(value, chars - noteChars - 1);
+  const frame = (list: string): string => `[Cut to fit: left out ${list}. ${CUT_ADVICE}]`;
+  const list = omissions.slice(0, 10).map(omissionText).join(', ');
+  return `${json}\n${frame(shorten(list, noteChars - frame('').length))}`;
+}
+
+function omissionText({ path, missing, total, unit }: Omission): string {
+  return `${missing} of ${total} ${unit}${path === '' ? '' : ` of ${path}`}`;
+}
+
+function imageNote({ skippedImages }: Output): string {
+  return skippedImages === 0 ? '' : `[${skippedImages} more images left out. Ask for fewer at a time.]`;
+}
+
+function silenceText(calls: number): string {
+  const made = calls === 0 ? '' : `, made ${calls} API call${calls === 1 ? '' : 's'},`;
+  return `The script ran${made} and printed and returned nothing. To see a value, use return or print.`;
+}

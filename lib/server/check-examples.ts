@@ -1,0 +1,63 @@
+import type { ApiFunction } from '../catalog/model';
+import { validatorOf } from '../sources/schema/marshal/validator';
+import type { Runtime } from './runtime';
+
+export interface ExampleReport {
+  /** Where each failure is, and its error. */
+  readonly failures: readonly string[];
+  readonly ran: number;
+  readonly compiled: number;
+}
+
+/**
+ * Loads the prelude and setup modules, looks for the functions that `documentation` describes, compiles
+ * every example, and runs those that call only `read` functions, holding results to their constraints.
+ */
+export async function checkExamples(runtime: Runtime): Promise<ExampleReport> {
+  // Mounted functions, and so their scopes, are known only after the start.
+  await runtime.start();
+  const auth = runtime.author;
+  const bare = await runtime.evaluate('', { auth });
+  if (!bare.ok) return { failures: [bare.text], ran: 0, compiled: 0 };
+
+  const { functions } = runtime.catalogFor(auth);
+  const failures: string[] = [];
+  let ran = 0;
+  let compiled = 0;
+  for (const fn of functions.values()) {
+    if (fn.kind === 'guest') {
+      const { value } = await runtime.evaluate(`return ${fn.name} ~= nil`, { auth });
+      if (value !== true)
+        failures.push(`${fn.name} is documented, but no prelude or setup module defines it.`);
+    }
+    if (fn.kind === 'api') failures.push(...schemaFailures(fn));
+    for (const [index, example] of fn.examples.entries()) {
+      let result = await runtime.evaluate(example, { auth, compileOnly: true });
+      const onlyReads =
+        result.ok &&
+        (result.value as string[]).every((name) => {
+          const used = functions.get(name);
+          return used?.kind === 'api' && used.effect === 'read';
+        });
+      if (onlyReads) result = await runtime.evaluate(example, { auth, checkResults: true, readOnly: true });
+      if (!result.ok) failures.push(`${fn.name}, example ${index + 1}: ${result.text}`);
+      else if (fn.kind === 'api' && fn.service === runtime.about.builtins) continue;
+      else if (onlyReads) ran += 1;
+      else compiled += 1;
+    }
+  }
+  return { failures, ran, compiled };
+}
+
+/** In service, an author's schema is compiled only at its function's first call. */
+function schemaFailures({ name, binding }: ApiFunction): string[] {
+  if (binding.kind !== 'schema' || binding.isMounted) return [];
+  return Object.entries({ inputSchema: binding.input, outputSchema: binding.output }).flatMap(
+    ([role, schema]) => {
+      const validator = schema && validatorOf(schema);
+      return validator instanceof Error
+        ? [`${name} has an ${role} that cannot be compiled: ${validator.message}`]
+        : [];
+    },
+  );
+}

@@ -1,0 +1,96 @@
+import type { CatalogPrompt, ValueType } from '../catalog/model';
+import { exceptionText, HandlerContext } from '../evaluation/handler-context';
+import type { EvaluateOptions } from '../evaluation/options';
+import { Scope } from '../evaluation/shared-context';
+import { untilAborted } from '../evaluation/until-aborted';
+import { currentCall } from '../service/call-context';
+import { LuaError } from '../service/lua-error';
+import { readPromptArguments } from '../sources/classes/marshal/read-prompt-arguments';
+import { shorten } from '../text/cut-text';
+import { nearest } from '../text/nearest';
+import { logThrown } from './logger';
+import type { Runtime } from './runtime';
+
+export interface Message {
+  readonly role: 'user' | 'assistant';
+  readonly text: string;
+}
+
+export type RenderedPrompt =
+  | { readonly description: string; readonly messages: readonly Message[] }
+  | { readonly fault: 'caller' | 'server'; readonly message: string };
+
+export async function renderPrompt(
+  runtime: Runtime,
+  name: string,
+  args: Record<string, string>,
+  options: EvaluateOptions,
+): Promise<RenderedPrompt> {
+  const { prompts } = runtime.catalogFor(options.auth);
+  const prompt = prompts.get(name);
+  if (prompt === undefined) {
+    const [near] = nearest(name, prompts.keys());
+    const advice = near ? ` Did you mean ${near}?` : '';
+    return { fault: 'caller', message: `There is no prompt ${shorten(name, 100)}.${advice}` };
+  }
+  const scope = new Scope(runtime.limits, runtime.logger, options);
+  const cancel = (cause: string): void => scope.abort(new DOMException(cause, 'AbortError'));
+  const withdraw = (): void => cancel('the request was cancelled');
+  const { timeoutMs } = runtime.limits;
+  const timer = setTimeout(cancel, timeoutMs, `the time limit of ${timeoutMs} ms (timeoutMs) was reached`);
+  options.signal?.addEventListener('abort', withdraw);
+  const context = new HandlerContext(scope, name, () => undefined);
+  const work = currentCall.run(context, () => render(runtime, prompt, args, context));
+  const finished = untilAborted(work, scope.signal).finally(() => {
+    clearTimeout(timer);
+    options.signal?.removeEventListener('abort', withdraw);
+    return scope.end();
+  });
+  const rendered = await runtime.track({ cancel }, finished);
+  return rendered ?? { fault: 'server', message: `${name}: ${(scope.signal.reason as Error).message}.` };
+}
+
+async function render(
+  { logger, options }: Runtime,
+  prompt: CatalogPrompt,
+  args: Record<string, string>,
+  context: HandlerContext,
+): Promise<RenderedPrompt> {
+  const { name, description } = prompt;
+  try {
+    const checked = await readPromptArguments(prompt, args, options);
+    if (!checked.ok) {
+      logThrown(logger, name, checked.thrown);
+      return { fault: 'caller', message: `${name}: ${checked.problems.join('; ')}` };
+    }
+    const result = await prompt.invoke(checked.value);
+    context.raiseComplaint();
+    return { description, messages: messagesOf(result) };
+  } catch (thrown) {
+    if (!(thrown instanceof LuaError) && !context.signal.aborted)
+      logger.error(`The prompt ${name} threw`, thrown);
+    const message = `${name}: ${exceptionText(thrown, options.maskErrors)}`;
+    return { fault: thrown instanceof LuaError ? 'caller' : 'server', message };
+  }
+}
+
+function messagesOf(result: unknown): Message[] {
+  if (typeof result === 'string') return [{ role: 'user', text: result }];
+  const isMessage = (item: Partial<Message> | null): item is Message =>
+    (item?.role === 'user' || item?.role === 'assistant') && typeof item.text === 'string';
+  if (Array.isArray(result) && result.every(isMessage)) return result;
+  throw new TypeError("a prompt must return a string or a list of { role: 'user' | 'assistant', text }");
+}
+
+/** The members of a prompt's enum argument that start with what has been typed. */
+export function completions(prompt: CatalogPrompt | undefined, argument: string, typed: string): string[] {
+  const type = prompt?.parameters.find((parameter) => parameter.name === argument)?.type;
+  return (type ? choices(type) : []).filter((choice) => choice.toLowerCase().startsWith(typed.toLowerCase()));
+}
+
+function choices(type: ValueType): string[] {
+  if (type.kind === 'enum') return type.values.map(String);
+  if (type.kind === 'boolean') return ['true', 'false'];
+  if (type.kind === 'union') return type.members.flatMap(choices);
+  return type.kind === 'nullable' ? choices(type.type) : [];
+}

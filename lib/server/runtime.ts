@@ -1,0 +1,178 @@
+import { fileURLToPath } from 'node:url';
+import { assembleCatalog } from '../catalog/assemble-catalog';
+import { DefinitionError, type DefinitionProblem } from '../catalog/definition-error';
+import { isMounted } from '../catalog/function-source';
+import type { Catalog } from '../catalog/model';
+import { type VisibleCatalog, VisibleCatalogs } from '../catalog/visible-catalogs';
+import { Evaluation, type RunOptions } from '../evaluation/evaluation';
+import type { EvaluationEvent, Logger, LuaServerOptions } from '../evaluation/options';
+import { untilAborted } from '../evaluation/until-aborted';
+import type { Introduction } from '../reference/help';
+import type * as Search from '../reference/search/search-index';
+import type { EvaluationResult } from '../reply/result';
+import { type Limits, resolveLimits } from '../sandbox/limits';
+import { SandboxPool } from '../sandbox/sandbox-pool';
+import type { Auth } from '../service/call-context';
+import { type Effect, EFFECTS } from '../service/effect';
+import type { LuaService } from '../service/lua-service';
+import { checkDefaults } from '../sources/classes/marshal/check-defaults';
+import { reflectServices } from '../sources/classes/reflect-service';
+import { checkOptions } from './check-options';
+import { safeLogger } from './logger';
+import { checkSandboxOptions } from './sandbox-options';
+import { ServiceLifetimes } from './service-lifetimes';
+import { traced } from './tracing';
+
+interface Cancellable {
+  cancel(cause: string): void;
+}
+
+/** A server's lifetime, free of tools and transports: its catalog, its services and its sandboxes. */
+export class Runtime {
+  readonly options: LuaServerOptions;
+  readonly limits: Limits;
+  readonly logger: Logger;
+  readonly about: Introduction;
+  /** The command line can turn this on before the first use. */
+  readOnly: boolean;
+  private readonly pool: SandboxPool;
+  private catalogs: VisibleCatalogs;
+  /** Set while the catalog lacks functions that are known only once their services have started. */
+  private isIncomplete: boolean;
+  private readonly services: ServiceLifetimes;
+  private readonly running = new Map<Cancellable, Promise<unknown>>();
+  private starting: Promise<void> | undefined;
+  private closing: Promise<void> | undefined;
+  private index: Promise<Search.SearchIndex> | undefined;
+
+  constructor(given: LuaServerOptions, builtins: LuaService) {
+    const { options, problems } = checkOptions(given);
+    const { limits, problems: limitProblems } = resolveLimits(options.limits);
+    const { prelude, nodePath, timeZone = 'UTC' } = options;
+    const setup = (options.setup ?? []).map((file) => (/^file:\/\//.test(file) ? fileURLToPath(file) : file));
+    const sandbox = { limits, prelude: prelude === undefined ? [] : [prelude], setup, timeZone, nodePath };
+    this.options = options;
+    this.limits = limits;
+    this.logger = safeLogger(options.logger);
+    this.about = { ...options, builtins, limits, timeZone };
+    this.readOnly = options.readOnly ?? false;
+    this.catalogs = this.reflect([...problems, ...limitProblems, ...checkSandboxOptions(sandbox)]);
+    this.isIncomplete = options.services.some(isMounted);
+    this.pool = new SandboxPool(sandbox, (message) => this.logger.error(message));
+    this.services = new ServiceLifetimes(options.services, this.logger);
+  }
+
+  /** Starts the services, once. After a failure, those that had started are stopped and it can be tried again. */
+  start(): Promise<void> {
+    if (this.closing) return Promise.reject(new Error(`The server ${this.options.name} has been closed.`));
+    return (this.starting ??= this.startServices().catch(async (error: unknown) => {
+      await this.services.stop();
+      this.starting = undefined;
+      throw error;
+    }));
+  }
+
+  /** Gets a sandbox ready, for a server that expects scripts. */
+  warm(): void {
+    this.pool.warm();
+  }
+
+  catalogFor(auth: Auth | undefined): VisibleCatalog {
+    return this.catalogs.for(auth, this.readOnly);
+  }
+
+  /** What the functions can do. Those that are not known yet could do anything. */
+  get effects(): ReadonlySet<Effect> {
+    return this.isIncomplete && !this.readOnly ? new Set(EFFECTS) : this.catalogFor(this.author).effects;
+  }
+
+  /** A caller who holds every scope: the author, documenting or checking the server. */
+  get author(): Auth {
+    return { subject: 'author', scopes: this.catalogs.scopesInUse };
+  }
+
+  async search(query: string, count: number, auth: Auth | undefined): Promise<Search.Hit[]> {
+    const { SearchIndex } = require('../reference/search/search-index') as typeof Search;
+    const index = await (this.index ??= SearchIndex.build(this.catalogs.whole));
+    return index.search(query, count, this.catalogFor(auth));
+  }
+
+  async evaluate(code: string, runOptions: RunOptions = {}): Promise<EvaluationResult> {
+    await untilAborted(this.start(), runOptions.signal);
+    const { options, limits, logger, pool } = this;
+    const { auth } = runOptions;
+    const writable = (): Catalog => this.catalogs.for(auth, false);
+    const catalog = this.catalogs.for(auth, runOptions.readOnly ?? this.readOnly);
+    const evaluation = new Evaluation({ options, limits, logger, pool, catalog, writable }, runOptions);
+    if (this.closing) evaluation.cancel('the server is shutting down');
+    const finished = traced('yith.evaluate', async (span) => {
+      const start = performance.now();
+      const result = await evaluation.evaluate(code);
+      const { ok, error, calls } = result;
+      span.end({ 'yith.server': options.name, 'yith.calls': calls.length }, error?.kind);
+      if (options.onEvaluation && !runOptions.compileOnly) {
+        void this.report({
+          code,
+          auth,
+          ok,
+          ...(error && { error }),
+          calls,
+          durationMs: performance.now() - start,
+        });
+      }
+      return result;
+    });
+    return this.track(evaluation, finished);
+  }
+
+  /** Makes closing cancel this work and wait for it, before any service is stopped. */
+  track<Result>(work: Cancellable, finished: Promise<Result>): Promise<Result> {
+    this.running.set(work, finished);
+    return finished.finally(() => this.running.delete(work));
+  }
+
+  get closed(): boolean {
+    return this.closing !== undefined;
+  }
+
+  /** Resolves when no evaluation is running or waiting. */
+  async idle(): Promise<void> {
+    while (this.running.size > 0) await Promise.allSettled(this.running.values());
+  }
+
+  /** Cancels what is running, ends the sandboxes, then stops the services. */
+  close(): Promise<void> {
+    return (this.closing ??= this.shutDown());
+  }
+
+  private reflect(found: readonly DefinitionProblem[]): VisibleCatalogs {
+    const parts = reflectServices([this.about.builtins, ...this.options.services]);
+    const assembled = assembleCatalog(parts, this.options.documentation ?? []);
+    const problems = [...found, ...assembled.problems, ...checkDefaults(assembled.catalog)];
+    if (problems.length > 0) throw new DefinitionError(problems);
+    return new VisibleCatalogs(assembled.catalog);
+  }
+
+  private async report(event: EvaluationEvent): Promise<void> {
+    try {
+      await this.options.onEvaluation?.(event);
+    } catch (error) {
+      this.logger.error('onEvaluation threw', error);
+    }
+  }
+
+  private async startServices(): Promise<void> {
+    await this.services.start();
+    if (!this.isIncomplete) return;
+    this.catalogs = this.reflect([]);
+    this.index = undefined;
+    this.isIncomplete = false;
+  }
+
+  private async shutDown(): Promise<void> {
+    for (const work of this.running.keys()) work.cancel('the server is shutting down');
+    await Promise.allSettled([this.services.interrupt(), this.starting, this.idle()]);
+    await this.pool.close();
+    await this.services.stop();
+  }
+}

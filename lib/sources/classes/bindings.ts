@@ -1,0 +1,95 @@
+// What the marshaler needs, beyond types, to turn a script's values into the author's and back.
+import type { Field } from '../../catalog/model';
+
+import type { SchemaDocument } from '../schema/document/schema-document';
+
+export type DtoClass = new () => object;
+
+/** `in` is from a script to a handler, `out` the other way. */
+export type Direction = 'in' | 'out';
+
+/** How a function's arguments are read. `read-arguments.ts` has one reader for each kind. */
+export type FunctionBinding = MethodBinding | SchemaBinding;
+
+/** A function that JSON Schemas describe. They judge its values, and its types serve only the docs. */
+export interface SchemaBinding {
+  readonly kind: 'schema';
+  readonly input: SchemaDocument;
+  readonly output?: SchemaDocument;
+  /** Set when another server runs it. */
+  readonly isMounted: boolean;
+}
+
+/** A decorated method: its parameters and shapes have bindings of their own. */
+export interface MethodBinding {
+  readonly kind: 'method';
+  /** Class and method, for the author. */
+  readonly place: string;
+}
+
+export interface ClassBinding {
+  readonly dto: DtoClass;
+  /** Getters with validators. No script can set them, but they check the fields that they are made of. */
+  readonly derived: readonly Field[];
+}
+
+export interface FieldBinding {
+  /** Class and member, for the author. */
+  readonly place: string;
+  /** The name in TypeScript. */
+  readonly property: string;
+  readonly rules: readonly Rule[];
+  /** From `@ValidateIf`. While all hold, the field is required and its rules apply. */
+  readonly conditions: readonly Condition[];
+  /** Set when the field can be left out only while a condition fails. */
+  readonly conditional: boolean;
+  readonly transforms: Readonly<Record<Direction, readonly Transform[]>>;
+  /** Set when the type was given by a thunk, and so describes what a script sends to a transform. */
+  readonly explicit: boolean;
+  /** Set when `@Type` builds the value before a transform sees it. */
+  readonly built: boolean;
+  /** Set when null is let through although the docs do not offer it. */
+  readonly toleratesNull: boolean;
+  /** The class that the author's annotation asks for, in place of an array or a plain object. */
+  readonly collection?: 'set' | 'map';
+  /** The default, as the author wrote it. */
+  readonly initial?: unknown;
+  /** Set when the field travels one way only. */
+  readonly only?: Direction;
+  /** Set when a one-way field, which the docs must call optional, is required in its direction. */
+  readonly required?: boolean;
+  /** Set on a table-style parameter for which no argument means an empty table. */
+  readonly emptyWhenAbsent?: boolean;
+  /** Set on a discriminator that only `@Type` declares, and that instances do not keep. */
+  readonly unstored?: boolean;
+  /** On a discriminator that `@Type` declares: its value for a result that stores none. */
+  readonly tag?: string;
+}
+
+export type Condition = (holder: object, value: unknown) => unknown;
+
+export type Transform = (value: unknown, holder: object) => unknown;
+
+/** One class-validator constraint. */
+export interface Rule {
+  /** class-validator's name for it, such as `minLength`. */
+  readonly name: string;
+  readonly constraints: readonly unknown[];
+  /** Set when it applies to the items of a list or map. */
+  readonly each: boolean;
+  /** What it checks. Absent when it takes any value. */
+  readonly domain?: RuleDomain;
+  /** Set when it is the author's own, which may be slow, async or throw. */
+  readonly custom: boolean;
+  /** Set when it says that it is async. One that does not say so can still give a promise. */
+  readonly async: boolean;
+  readonly condition?: Condition;
+  /** Truthy, or a promise of that, when `value` passes. `whole` is the field's value, for an `each` rule. */
+  test(value: unknown, holder: object, whole: unknown): unknown;
+  /** Says what the value at `path` must be. */
+  explain(path: string, value: unknown, holder: object): string;
+  /** For the docs. Absent when the type says it all. */
+  readonly phrase?: string;
+}
+
+export type RuleDomain = 'string' | 'number' | 'boolean' | 'date' | 'list' | 'object';

@@ -1,0 +1,106 @@
+import { types } from 'node:util';
+import type { Field } from '../../../catalog/model';
+import { alternativesOf, withoutNull } from '../../../catalog/value-types';
+import { expected, shown } from '../../../marshal/describe-values';
+import { entriesOf, formOf, isThenable } from '../../../marshal/value-forms';
+import type { Walk } from '../../../marshal/walk';
+import type { Rule } from '../bindings';
+import { reachesLeaves } from '../types/contradictions';
+import { SIZE_RULES } from '../types/declaration';
+
+/** A field's value, with the object that holds it, which rules about several fields read. */
+export interface Subject {
+  readonly field: Field;
+  readonly value: unknown;
+  readonly holder: object;
+  /** Set when another field was refused, so that a rule that reads it may throw through no fault of its own. */
+  readonly isHolderBroken?: boolean;
+}
+
+/** Checks the constraints of one field, whose path is the walk's. Async ones join `walk.pending`. */
+export function applyRules(subject: Subject, walk: Walk): void {
+  const { field, value, holder } = subject;
+  if (field.binding === undefined) return;
+  const { rules, conditions, conditional } = field.binding;
+  const isEmpty = value === undefined || (value === null && (field.optional || field.type.kind !== 'json'));
+  if (isEmpty && !conditional) return;
+  try {
+    if (!conditions.every((condition) => condition(holder, value))) return;
+  } catch (error) {
+    return reportThrown(subject, error, walk);
+  }
+  if (isEmpty) return walk.report((at) => `${at} is required here: it must be ${expected(field.type)}`);
+
+  // A pattern never sees an oversized value, nor a custom validator, which may query a database, a malformed one.
+  const before = walk.count;
+  for (const rule of rules) if (SIZE_RULES.has(rule.name)) applyRule(rule, subject, walk);
+  if (walk.count > before) return;
+  for (const rule of rules) if (!rule.custom && !SIZE_RULES.has(rule.name)) applyRule(rule, subject, walk);
+  if (walk.count > before) return;
+  for (const rule of rules) if (rule.custom && !SIZE_RULES.has(rule.name)) applyRule(rule, subject, walk);
+}
+
+function applyRule(rule: Rule, subject: Subject, walk: Walk): void {
+  const depth = walk.path.length;
+  try {
+    if (rule.condition && !rule.condition(subject.holder, subject.value)) return;
+    if (rule.each) testItems(rule, subject, subject.value, walk);
+    else test(rule, subject, subject.value, walk);
+  } catch (error) {
+    reportThrown(subject, error, walk);
+    walk.path.length = depth;
+  }
+}
+
+function testItems(rule: Rule, subject: Subject, container: unknown, walk: Walk): void {
+  const form = formOf(container);
+  if (form !== 'list' && form !== 'table') return test(rule, subject, container, walk);
+  const entries = form === 'list' ? [...(container as unknown[])].entries() : entriesOf(container as object);
+  for (const [key, item] of entries) {
+    if (item === null || item === undefined) continue;
+    walk.path.push(form === 'list' ? (key as number) : String(key));
+    if (typeof item === 'object' && reachesLeaves(rule) && rule.domain) testItems(rule, subject, item, walk);
+    else if (Array.isArray(item) && reachesLeaves(rule)) testItems(rule, subject, item, walk);
+    else test(rule, subject, item, walk);
+    walk.path.pop();
+  }
+}
+
+function test(rule: Rule, subject: Subject, given: unknown, walk: Walk): void {
+  const value = rule.domain === 'list' && types.isSet(given) ? [...given] : given;
+  const outcome = rule.test(value, subject.holder, subject.value);
+  if (outcome === true) return;
+  const fail = (at: string): string => {
+    try {
+      return `${rule.explain(at, value, subject.holder)}, got ${shown(value)}`;
+    } catch {
+      return `${at} must pass the check ${rule.name}, got ${shown(value)}`;
+    }
+  };
+  if (!isThenable(outcome)) {
+    if (!outcome && !isForAnotherMember(rule, subject.field, value)) walk.report(fail);
+    return;
+  }
+  const path = [...walk.path];
+  const settled = Promise.resolve(outcome).then(
+    (passed) => () => (passed ? undefined : walk.report(fail, path)),
+    (error: unknown) => () =>
+      subject.isHolderBroken ? undefined : walk.reportThrown('could not be checked', error, path),
+  );
+  walk.pending.push(settled);
+}
+
+/** In a union, `@Min` is about the numbers and `@MaxLength` about the strings. */
+function isForAnotherMember(rule: Rule, field: Field, value: unknown): boolean {
+  if (rule.domain === undefined || formOf(value) === (rule.domain === 'object' ? 'table' : rule.domain))
+    return false;
+  let type = withoutNull(field.type);
+  while (rule.each && (type.kind === 'list' || type.kind === 'map')) {
+    type = withoutNull(type.kind === 'list' ? type.item : type.value);
+  }
+  return alternativesOf(type).length > 1;
+}
+
+function reportThrown(subject: Subject, error: unknown, walk: Walk): void {
+  if (!subject.isHolderBroken) walk.reportThrown('could not be checked', error);
+}

@@ -1,0 +1,101 @@
+import type { Field, ValueType } from '../../../catalog/model';
+import { alternativesOf, shapesIn } from '../../../catalog/value-types';
+import { namesImpossibleDay } from '../../../marshal/dates';
+import { expected, shown } from '../../../marshal/describe-values';
+import { readJsonValue } from '../../../marshal/read-json';
+import { couldBe, formOf, isThenable, wireFormOf } from '../../../marshal/value-forms';
+import type { Walk } from '../../../marshal/walk';
+import type { FieldBinding } from '../bindings';
+
+/** Passed in, because reading a value and reading its fields call each other. */
+export type ValueReader = (type: ValueType, value: unknown, walk: Walk) => unknown;
+
+/** Reads a field or an argument that the script gave. `source` is the table that it came in. */
+export function readField(
+  field: Field,
+  value: unknown,
+  source: object,
+  walk: Walk,
+  read: ValueReader,
+): unknown {
+  const { type, binding } = field;
+  if (value === null && binding?.toleratesNull) return null;
+  if (value === null && field.optional && type.kind !== 'nullable' && type.kind !== 'json') {
+    return walk.report((at) => `${at} must be ${expected(type)} or left out, got json.null`);
+  }
+  if (binding === undefined) return read(type, value, walk);
+  if (binding.transforms.in.length === 0) return collect(binding, read(type, value, walk));
+  // A transform is written for the values that the field is declared to take, and rarely for null.
+  if (value === null && type.kind === 'nullable') return null;
+  const applyTransforms = (input: unknown, at: Walk): unknown => transform(binding, input, source, at);
+  if (!binding.explicit)
+    return collect(binding, transformThenRead(field, value, applyTransforms, walk, read));
+  // With @Field, the type is what a script sends, and the transform may make anything of it.
+  const before = walk.count;
+  const built = read(type, value, walk);
+  return walk.count > before ? undefined : applyTransforms(built, walk);
+}
+
+/** What stands for a field or an argument that the script left out. */
+export function readAbsent(field: Field, walk: Walk): null | undefined {
+  if (field.optional && !field.binding?.required) return undefined;
+  // null reaches Lua as nil, so a table that a script got and sends back has lost those keys.
+  if (field.type.kind === 'nullable') return null;
+  walk.report((at) => `${at} is missing: it must be ${expected(field.type)}`);
+  return undefined;
+}
+
+function collect({ collection }: FieldBinding, value: unknown): unknown {
+  if (collection === 'set' && Array.isArray(value)) return new Set(value);
+  return collection === 'map' && formOf(value) === 'table' ? new Map(Object.entries(value as object)) : value;
+}
+
+/** class-transformer's order: the transform sees the raw value, and its result is checked. */
+function transformThenRead(
+  { type, binding }: Field,
+  value: unknown,
+  applyTransforms: (input: unknown, walk: Walk) => unknown,
+  walk: Walk,
+  read: ValueReader,
+): unknown {
+  const asJson = walk.branch();
+  const raw = readJsonValue(value, asJson);
+  const wantsBuilt = binding?.built === true || asJson.count > 0;
+  // Nested DTOs are read only once, since twice on each level of a recursive type would never end.
+  const isNested = shapesIn(type).length > 0 && couldBe(type, wireFormOf(value));
+  const asDeclared = walk.branch();
+  const built = isNested && !wantsBuilt ? undefined : read(type, value, asDeclared);
+  const isImpossibleDate = couldBe(type, 'date') && typeof value === 'string' && namesImpossibleDay(value);
+  if (asDeclared.count > 0 && (isNested || asJson.count > 0 || isImpossibleDate))
+    return walk.adopt(asDeclared);
+
+  const isBuilt = asDeclared.count === 0 && wantsBuilt;
+  const asTransformed = walk.branch();
+  const transformed = applyTransforms(isBuilt ? built : raw, asTransformed);
+  const isGone = asTransformed.count > 0 || transformed === undefined;
+  const result = isGone ? undefined : read(type, transformed, asTransformed);
+  // What was wrong before the transform tells the script more than what the transform made of it.
+  if (asTransformed.count > 0 && asDeclared.count > 0 && !isBuiltFor(type, transformed))
+    walk.adopt(asDeclared);
+  else walk.adopt(asTransformed);
+  return result;
+}
+
+function isBuiltFor(type: ValueType, value: unknown): boolean {
+  const form = formOf(value);
+  return alternativesOf(type).some(({ kind }) =>
+    kind === 'list' ? form === 'list' : kind === 'object' && form === 'table',
+  );
+}
+
+function transform(binding: FieldBinding, value: unknown, source: object, walk: Walk): unknown {
+  try {
+    const result = binding.transforms.in.reduce((current, step) => step(current, source), value);
+    if (!isThenable(result)) return result;
+    result.then(undefined, () => undefined);
+    walk.report((at) => `${at} cannot be read, because the server's @Transform for it is async`);
+  } catch (error) {
+    walk.reportThrown(`could not be read from ${shown(value)}`, error);
+  }
+  return undefined;
+}

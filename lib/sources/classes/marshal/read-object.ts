@@ -1,0 +1,123 @@
+import type { Field, Shape } from '../../../catalog/model';
+import { listed } from '../../../marshal/describe-values';
+import { propertyOf, setKey, type Table } from '../../../marshal/value-forms';
+import type { Walk } from '../../../marshal/walk';
+import { WIDEST_LIMITS, writeValue } from '../../../marshal/write-result';
+import { escapeKey, unescapeKey } from '../../../sandbox/wire-value';
+import { nearest } from '../../../text/nearest';
+import { applyRules } from './apply-rules';
+import { checkConstraints } from './check-constraints';
+import { copyDefault } from './copy-default';
+import { readAbsent, readField, type ValueReader } from './read-field';
+
+/** Comparing names is the costly part of a report, and few unknown keys are shown anyway. */
+const MOST_SUGGESTIONS = 10;
+
+/** Builds an instance of the shape's class, or a plain object if it has none, and checks its constraints. */
+export function readObject(shape: Shape, source: Table, walk: Walk, read: ValueReader): object | undefined {
+  const dto = shape.binding?.dto;
+  if (dto !== undefined && source instanceof dto) return checkInstance(shape, source, walk);
+  const depth = walk.path.length;
+  try {
+    return fill(dto === undefined ? {} : new dto(), shape, source, walk, read);
+  } catch (error) {
+    walk.reportThrown('could not be set', error);
+    walk.path.length = depth;
+    return undefined;
+  }
+}
+
+/** A transform has built the instance, most likely from what the script sent and without looking at it. */
+function checkInstance(shape: Shape, instance: object, walk: Walk): object {
+  const type = { kind: 'object', shape } as const;
+  const structure = walk.branch();
+  const written = writeValue(type, instance, structure, WIDEST_LIMITS, 'in');
+  if (written.ok) checkConstraints(type, instance, walk, 'in');
+  else if (structure.count > 0) walk.adopt(structure);
+  else walk.report(() => written.problems.join('; '));
+
+  const blank = shape.binding ? new shape.binding.dto() : {};
+  for (const key of Object.keys(instance)) {
+    if (key in blank || key.startsWith('_') || shape.fields.some(({ binding }) => binding?.property === key))
+      continue;
+    walk.report((at) => describeUnknown(at, shape, key, undefined), [...walk.path, key]);
+  }
+  return instance;
+}
+
+function fill(holder: object, shape: Shape, source: Table, walk: Walk, read: ValueReader): object {
+  const fields = inwardFields(shape);
+  const unknown = Object.keys(source).filter((key) => !fields.has(key));
+  const suggestions = unknown.length === 0 || shape.rest ? [] : suggest(unknown, fields, source);
+  const { path } = walk;
+  const last = path.push('') - 1;
+  const sound: [Field, unknown][] = [];
+  for (const [key, field] of fields) {
+    path[last] = field.name;
+    const before = walk.count;
+    const given = Object.hasOwn(source, key) ? source[key] : undefined;
+    // A misspelt field is one mistake, so it is not also reported as missing.
+    if (given === undefined && suggestions.includes(field.name)) continue;
+    let value = given === undefined ? undefined : readField(field, given, source, walk, read);
+    if (walk.count > before) continue;
+    if (value === undefined) value = absentValue(field, holder, walk);
+    if (walk.count > before) continue;
+    const { property = field.name, unstored = false } = field.binding ?? {};
+    if (value !== undefined && !unstored) setKey(holder, property, value);
+    sound.push([field, value]);
+  }
+  const isHolderBroken = sound.length < fields.size;
+  for (const [field, value] of sound) {
+    path[last] = field.name;
+    applyRules({ field, value, holder, isHolderBroken }, walk);
+  }
+  for (const field of isHolderBroken ? [] : (shape.binding?.derived ?? [])) {
+    path[last] = field.name;
+    applyRules({ field, value: propertyOf(holder, field.name), holder }, walk);
+  }
+  for (const [index, key] of unknown.entries()) {
+    const name = unescapeKey(key);
+    path[last] = name;
+    if (shape.rest) setKey(holder, name, read(shape.rest, source[key], walk));
+    else walk.report((at) => describeUnknown(at, shape, name, suggestions[index]));
+  }
+  path.pop();
+  return holder;
+}
+
+function absentValue(field: Field, holder: object, walk: Walk): unknown {
+  const { binding } = field;
+  if (binding?.initial === undefined || !field.optional) return readAbsent(field, walk);
+  // An initialiser can name a shared constant, which a handler must not be able to change.
+  return copyDefault(field.type, propertyOf(holder, binding.property));
+}
+
+const inwardFieldsByShape = new WeakMap<Shape, ReadonlyMap<string, Field>>();
+
+/** The fields that a script can send, by their keys on the wire. */
+function inwardFields(shape: Shape): ReadonlyMap<string, Field> {
+  let fields = inwardFieldsByShape.get(shape);
+  if (fields === undefined) {
+    const inward = shape.fields.filter((field) => field.binding?.only !== 'out');
+    fields = new Map(inward.map((field) => [escapeKey(field.name), field]));
+    inwardFieldsByShape.set(shape, fields);
+  }
+  return fields;
+}
+
+function suggest(
+  unknown: readonly string[],
+  fields: ReadonlyMap<string, Field>,
+  source: Table,
+): (string | undefined)[] {
+  const unused = [...fields].filter(([key]) => !Object.hasOwn(source, key)).map(([, field]) => field);
+  const names = unused.map(({ name }) => name);
+  return unknown.slice(0, MOST_SUGGESTIONS).map((key) => nearest(key, names)[0]);
+}
+
+function describeUnknown(at: string, shape: Shape, name: string, suggestion: string | undefined): string {
+  if (suggestion !== undefined) return `unknown field ${at} (did you mean ${suggestion}?)`;
+  if (shape.fields.some((field) => field.name === name)) return `${at} appears only in results: leave it out`;
+  const names = [...inwardFields(shape).values()].map((field) => field.name);
+  return `unknown field ${at} (${names.length === 0 ? 'it takes no fields' : `the fields are ${listed(names)}`})`;
+}

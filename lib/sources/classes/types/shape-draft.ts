@@ -1,0 +1,213 @@
+import type { Field, Shape, ValueType } from '../../../catalog/model';
+import { complain, FLAG, readOptions, type Site } from '../../../catalog/option-checker';
+import { Json } from '../../../decorators/type-expression';
+import type { Direction, DtoClass } from '../bindings';
+import { descriptorOf, designOf, latestUsage, ownUsages } from '../class-lineage';
+import { reflectDoc, UNDOCUMENTED, withExamples } from '../reflect-doc';
+import { exposedName, hidesByDefault } from '../validators/transformer-storage';
+import { readDecorations, UNDECORATED } from './declaration';
+import { defaultAsJson } from './default-as-json';
+import { type DtoMembers, isComputed, readDtoMembers } from './dto-members';
+import type { ShapeSource, Tag } from './read-type-expression';
+import { type FieldDraft, reflectField } from './reflect-field';
+
+const FIELD_OPTIONS = { optional: FLAG, nullable: FLAG };
+
+/**
+ * The shape of one DTO class while it is being reflected. Which fields it has depends on whether the
+ * class is used in arguments, in results or in both, and that is known only at the end.
+ */
+export class ShapeDraft {
+  readonly shape: { -readonly [Key in keyof Shape]: Shape[Key] };
+  private readonly members: DtoMembers;
+  private readonly site: Site;
+  private readonly derived: Field[] = [];
+  private readonly fields = new Map<string, FieldDraft>();
+  /** For each direction in use, the Lua name of each property that travels that way. */
+  private readonly names = new Map<Direction, Map<string, string>>();
+
+  constructor(
+    private readonly dto: DtoClass,
+    private readonly usedAt: Site,
+    private readonly shapes: ShapeSource,
+    private readonly tag?: Tag,
+  ) {
+    this.site = { place: dto.name || `The class of ${usedAt.place}`, problems: usedAt.problems };
+    this.members = readDtoMembers(dto);
+    const doc = reflectDoc(this.site, this.members.lineage, undefined) ?? UNDOCUMENTED;
+    const warning = doc.deprecated === undefined ? '' : `\nDeprecated. ${doc.deprecated}`;
+    const description = (withExamples(doc) + warning).trim();
+    this.shape = { name: dto.name, description, fields: [], binding: { dto, derived: this.derived } };
+    this.checkClass();
+  }
+
+  /** Reflects the fields that travel in `direction`, and gives their types if it had not done so yet. */
+  use(direction: Direction): ValueType[] {
+    if (this.names.has(direction)) return [];
+    const names = new Map<string, string>();
+    const taken = new Set<string>();
+    this.names.set(direction, names);
+    if (direction === 'in') this.checkBuildable();
+    for (const property of this.members.declared) {
+      if (typeof property !== 'string') continue;
+      if (!this.isAccessible(property, direction)) {
+        if (direction === 'in') this.addDerived(property);
+        continue;
+      }
+      const name = exposedName(this.members.lineage, property, direction);
+      if (name === undefined) continue;
+      if (taken.has(name)) {
+        complain(this.siteOf(property), `is exposed as ${name}, like another field. Give each its own name.`);
+      }
+      names.set(property, name);
+      taken.add(name);
+    }
+    return Array.from(names.keys(), (property) => this.fieldOf(property).type);
+  }
+
+  /** Settles the fields. */
+  finish(): void {
+    const fields: FieldDraft[] = [];
+    for (const property of this.members.declared) {
+      if (typeof property !== 'string' || !this.fields.has(property)) continue;
+      const field = this.fieldOf(property);
+      const inward = this.names.get('in')?.get(property);
+      const outward = this.names.get('out')?.get(property);
+      field.name = inward ?? outward ?? property;
+      if (inward === outward || this.names.size === 1) fields.push(field);
+      else fields.push(...oneWay(field, inward, 'in'), ...oneWay(field, outward, 'out'));
+    }
+    this.shape.fields = this.tag === undefined ? fields : withTag(fields, this.tag, this.site.place);
+  }
+
+  /** Writes the defaults, which can hold other shapes' values. */
+  describeDefaults(): void {
+    for (const field of this.shape.fields as FieldDraft[]) {
+      const { initial, property } = field.binding;
+      if (initial === undefined || !field.optional) continue;
+      if (isComputed(this.dto, property, initial))
+        field.constraints = [...field.constraints, 'has a computed default'];
+      else field.default = defaultAsJson(initial, field.type);
+    }
+  }
+
+  private siteOf(member: string | symbol): Site {
+    return { place: `${this.site.place}.${String(member)}`, problems: this.site.problems };
+  }
+
+  private isAccessible(property: string, direction: Direction): boolean {
+    const descriptor = descriptorOf(this.members.lineage, property);
+    if (descriptor === undefined) return true;
+    return Boolean(direction === 'in' ? descriptor.set : descriptor.get);
+  }
+
+  private addDerived(property: string): void {
+    const site = this.siteOf(property);
+    const decorations = readDecorations(site, this.members.lineage, property);
+    if (decorations.rules.length === 0) return;
+    const declaration = {
+      decorations,
+      site,
+      role: 'field',
+      property,
+      thunk: () => Json,
+      design: undefined,
+    } as const;
+    this.derived.push(reflectField(declaration, '', this.shapes));
+  }
+
+  private fieldOf(property: string): FieldDraft {
+    const known = this.fields.get(property);
+    if (known !== undefined) return known;
+    const { lineage, sample } = this.members;
+    const site = this.siteOf(property);
+    const usage = latestUsage(site, lineage, property, 'Field');
+    const options = usage && readOptions(site, '@Field', usage.options, FIELD_OPTIONS);
+    const doc = reflectDoc(site, lineage, property) ?? UNDOCUMENTED;
+    const field = reflectField(
+      {
+        decorations: readDecorations(site, lineage, property),
+        optional: options?.optional,
+        nullable: options?.nullable,
+        site,
+        role: 'field',
+        property,
+        thunk: usage?.type,
+        design: designOf(lineage, property, 'design:type'),
+        initial: sample && Object.getOwnPropertyDescriptor(sample, property)?.value,
+      },
+      withExamples(doc),
+      this.shapes,
+    );
+    field.deprecated = doc.deprecated;
+    this.fields.set(property, field);
+    return field;
+  }
+
+  private checkClass(): void {
+    const { declared, lineage, sample } = this.members;
+    const isEmptyOnPurpose =
+      ownUsages(this.dto, undefined, 'Doc').length > 0 && Object.keys(sample ?? {}).length === 0;
+    if (declared.length === 0 && this.tag === undefined && !isEmptyOnPurpose) {
+      complain(
+        this.usedAt,
+        `uses the class ${this.dto.name}, which has no decorated fields. ` +
+          'Put @Doc, @Field or a validator on each field that scripts should see.',
+      );
+    }
+    for (const member of declared) {
+      if (typeof member === 'symbol') {
+        complain(this.siteOf(member), 'has a symbol for a name, which Lua cannot write. Use a string.');
+      } else if (
+        typeof descriptorOf(lineage, member)?.value === 'function' &&
+        exposedName(lineage, member, 'out')
+      ) {
+        complain(this.siteOf(member), 'is a method with the decorators of a field. Make it a getter.');
+      }
+    }
+  }
+
+  private checkBuildable(): void {
+    const { declared, lineage, sample, failure } = this.members;
+    if (sample === undefined) {
+      complain(
+        this.site,
+        `is built from a script's arguments, but new ${this.dto.name}() threw "${String(failure)}". ` +
+          'Let its constructor run without arguments.',
+      );
+    }
+    if (sample === undefined || declared.length === 0 || hidesByDefault(lineage)) return;
+    // An undecorated property with a value is the class's own state, as is the store behind a setter.
+    for (const [property, value] of Object.entries(sample)) {
+      if (value !== undefined || declared.includes(property) || property.startsWith('_')) continue;
+      complain(
+        this.siteOf(property),
+        'has no decorator, so no script could set it. Add @Doc, @Field or a validator, or hide it with @Exclude().',
+      );
+    }
+  }
+}
+
+function oneWay(field: FieldDraft, name: string | undefined, only: Direction): FieldDraft[] {
+  if (name === undefined) return [];
+  const phrase =
+    only === 'out' ? 'only in results' : `only in arguments${field.optional ? '' : ', where it is required'}`;
+  const binding = { ...field.binding, only, required: !field.optional };
+  return [{ ...field, name, optional: true, constraints: [...field.constraints, phrase], binding }];
+}
+
+/** Narrows the discriminator to this class's values, or adds it if only `@Type` knows of it. */
+function withTag(fields: readonly FieldDraft[], { property, values, kept }: Tag, place: string): Field[] {
+  const type: ValueType = { kind: 'enum', values };
+  if (fields.some(({ name }) => name === property)) {
+    return fields.map((field) => {
+      return field.name === property
+        ? { ...field, type, binding: { ...field.binding, tag: values[0] } }
+        : field;
+    });
+  }
+  const { rules, conditions, transforms } = UNDECORATED;
+  const flags = { conditional: false, explicit: true, built: false, toleratesNull: false, unstored: !kept };
+  const binding = { place, property, rules, conditions, transforms, tag: values[0], ...flags };
+  return [{ name: property, description: '', type, optional: false, constraints: [], binding }, ...fields];
+}

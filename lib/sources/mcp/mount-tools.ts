@@ -1,0 +1,75 @@
+import type { MountedFunction } from '../../catalog/function-source';
+import type { Effect } from '../../service/effect';
+import { nearest } from '../../text/nearest';
+import { isSchemaObject, type SchemaObject, tableAt } from '../schema/document/keywords';
+import type { McpMountOptions } from './options';
+import { readToolResult } from './tool-result';
+import type { Upstream } from './upstream';
+
+/** An entry of a tool list. Only its name is relied on, so that one odd tool cannot spoil the others. */
+export type Tool = SchemaObject & { readonly name: string };
+
+const MOST_NAMES_SHOWN = 30;
+
+/** The functions that stand for a server's tools, and what is wrong with the options that name them. */
+export function mountTools(
+  tools: readonly Tool[],
+  options: McpMountOptions,
+  upstream: Upstream,
+): { functions: MountedFunction[]; problems: string[] } {
+  const chosen = tools.filter((tool) => options.tools?.includes(tool.name) ?? !runsOnlyAsTask(tool));
+  const functions = chosen.map((tool): MountedFunction => {
+    const { name, inputSchema, outputSchema } = tool;
+    const texts = [tool.description, tool.title, tableAt(tool, 'annotations').title];
+    return {
+      original: name,
+      definition: {
+        name: entryOf(options.names, name) ?? name,
+        description: texts.find(isText) ?? `The tool ${name}.`,
+        inputSchema: isSchemaObject(inputSchema) ? inputSchema : {},
+        outputSchema: isSchemaObject(outputSchema) ? outputSchema : undefined,
+        effect: entryOf(options.effects, name) ?? hintedEffect(tool),
+        scopes: options.scopes,
+        handler: async (args, context) => readToolResult(await upstream.call(name, args, context), context),
+      },
+    };
+  });
+  const unusable = chosen
+    .filter(runsOnlyAsTask)
+    .map(({ name }) => `has "${name}" in tools, which runs only as an MCP task. Leave it out.`);
+  return { functions, problems: [...unknownNames(tools, options), ...unusable] };
+}
+
+const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
+
+const runsOnlyAsTask = (tool: Tool): boolean => tableAt(tool, 'execution').taskSupport === 'required';
+
+function entryOf<T>(table: Readonly<Record<string, T>> = {}, name: string): T | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}
+
+/** In MCP, a tool that says nothing of itself is destructive. */
+function hintedEffect(tool: Tool): Effect {
+  const { readOnlyHint, destructiveHint } = tableAt(tool, 'annotations');
+  if (readOnlyHint === true) return 'read';
+  return destructiveHint === false ? 'write' : 'destructive';
+}
+
+function unknownNames(
+  offered: readonly Tool[],
+  { tools = [], effects = {}, names = {} }: McpMountOptions,
+): string[] {
+  const known = offered.map(({ name }) => name);
+  const all =
+    known.slice(0, MOST_NAMES_SHOWN).join(', ') + (known.length > MOST_NAMES_SHOWN ? ' and others' : '');
+  const named = { tools, effects: Object.keys(effects), names: Object.keys(names) };
+  return Object.entries(named).flatMap(([option, wanted]) =>
+    wanted
+      .filter((name) => !known.includes(name))
+      .map((name) => {
+        const [near] = nearest(name, known);
+        const fix = near === undefined ? `It has ${all || 'none'}.` : `Did you mean "${near}"?`;
+        return `has "${name}" in ${option}, and its server has no such tool. ${fix}`;
+      }),
+  );
+}

@@ -1,0 +1,118 @@
+import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import type { CallContext } from '../../service/call-context';
+import { LuaError } from '../../service/lua-error';
+import type { SchemaObject } from '../schema/document/keywords';
+import { NotDelivered } from './channel';
+import { Connection } from './connection';
+import { HttpChannel } from './http-channel';
+import type { Tool } from './mount-tools';
+import { hasUrl, type McpServiceOptions } from './options';
+import { ProcessChannel } from './process-channel';
+import { Secrets } from './secrets';
+
+const START_MS = 30_000;
+const REASON_CHARS = 2000;
+const LOG_LINES = 20;
+
+/** The protocol errors by which a server turns a call down without running it. */
+const REFUSALS: readonly number[] = [
+  ErrorCode.InvalidRequest,
+  ErrorCode.MethodNotFound,
+  ErrorCode.InvalidParams,
+];
+
+/** Another MCP server, through as many connections as it takes. */
+export class Upstream {
+  private readonly secrets: Secrets;
+  private readonly connections = new Set<Connection>();
+  private current: { connection: Connection; opened: Promise<void> } | undefined;
+  /** Until then the server's log is kept for the error; afterwards it goes to stderr. */
+  private hasStarted = false;
+
+  constructor(private readonly options: McpServiceOptions) {
+    this.secrets = new Secrets(options);
+  }
+
+  /** Connects and lists the tools. The message of a failure reads as a sentence after the service's name. */
+  async start(): Promise<Tool[]> {
+    const { connection, opened } = this.connect();
+    try {
+      const tools = await this.inTime(opened.then(() => connection.listTools()));
+      this.hasStarted = true;
+      return tools;
+    } catch (error) {
+      const reason = this.reasonFor(error, connection);
+      await connection.close();
+      const log = this.secrets.hide(connection.channel.log ?? '').trim();
+      const lines = log === '' ? [] : ['It wrote:', ...log.split('\n').slice(-LOG_LINES)];
+      const failure = `could not ${hasUrl(this.options) ? 'reach' : 'start'} ${this.secrets.label}: ${reason}.`;
+      // eslint-disable-next-line preserve-caught-error -- the cause can hold credentials
+      throw new Error([failure, ...lines].join('\n    '));
+    }
+  }
+
+  /** Throws a `LuaError` only if the tool certainly did not run. A call that may have run is never repeated. */
+  async call(name: string, args: Record<string, unknown>, context: CallContext): Promise<SchemaObject> {
+    for (let isFirstTry = true; ; isFirstTry = false) {
+      const { connection, opened } = this.connect();
+      await opened.catch((error: unknown) => {
+        throw new LuaError(
+          `its MCP server is unavailable, so the call was not sent: ${this.reasonFor(error, connection)}`,
+        );
+      });
+      try {
+        return await connection.call(name, args, context);
+      } catch (error) {
+        context.signal.throwIfAborted();
+        const isStale = error instanceof NotDelivered && error.isStale;
+        if (isStale) connection.retire();
+        if (!isStale || !isFirstTry) throw this.failureOf(error, connection);
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Array.from(this.connections, (connection) => connection.close()));
+  }
+
+  /** Calls that find the server gone all wait for the same new connection. */
+  private connect(): { connection: Connection; opened: Promise<void> } {
+    if (this.current?.connection.isUsable) return this.current;
+    const { options } = this;
+    const onLog = (text: string): unknown => this.hasStarted && process.stderr.write(text);
+    const channel = hasUrl(options) ? new HttpChannel(options) : new ProcessChannel(options, onLog);
+    const connection: Connection = new Connection(channel, () => this.connections.delete(connection));
+    this.connections.add(connection);
+    const opened = this.inTime(connection.open());
+    opened.catch(() => connection.retire());
+    return (this.current = { connection, opened });
+  }
+
+  private inTime<T>(work: Promise<T>): Promise<T> {
+    const { startTimeoutMs = START_MS } = this.options;
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void =>
+        reject(new Error(`it did not answer within ${startTimeoutMs} ms (startTimeoutMs)`));
+      const timer = setTimeout(giveUp, startTimeoutMs);
+      void work.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+  }
+
+  private failureOf(error: unknown, connection: Connection): Error {
+    const reason = this.reasonFor(error, connection);
+    if (error instanceof NotDelivered) return new LuaError(`its MCP server did not take the call: ${reason}`);
+    if (error instanceof McpError && REFUSALS.includes(error.code)) return new LuaError(reason);
+    // Servers use the SDK's code for a closed connection for errors of their own, and must keep their state.
+    if (!(error instanceof McpError)) connection.retire();
+    return new Error(
+      `its MCP server failed during the call, which may or may not have taken effect: ${reason}`,
+    );
+  }
+
+  private reasonFor(error: unknown, { channel }: Connection): string {
+    const isClosure = error instanceof McpError && error.code === ErrorCode.ConnectionClosed;
+    const message = (isClosure ? channel.ending : undefined) ?? (error as Error).message;
+    const reason = this.secrets.hide(message.replace(/^(MCP error -?\d+: )+/, ''));
+    return reason.replace(/\s+/g, ' ').slice(0, REASON_CHARS).trim().replace(/\.$/, '');
+  }
+}

@@ -1,0 +1,84 @@
+import {
+  ANYTHING,
+  complain,
+  optionKind,
+  readOptions,
+  type Site,
+  TEXT,
+  TEXTS,
+} from '../../catalog/option-checker';
+import { type Effect, EFFECTS } from '../../service/effect';
+import { isSchemaObject, type SchemaObject, tableAt, typesOf, WIDENING } from './document/keywords';
+import type { SchemaFunction } from './schema-service';
+
+/** Zod's and its like's own schemas have a `type` too, and would pass for one that allows anything. */
+const SCHEMA = optionKind<SchemaObject>(
+  "a JSON Schema as a plain object; convert a validation library's schema first",
+  (value) => isSchemaObject(value) && !('~standard' in value && !('$schema' in value)),
+);
+
+export const EFFECT = optionKind<Effect>("'read', 'write' or 'destructive'", (value) =>
+  EFFECTS.includes(value as Effect),
+);
+
+const SERVICE = {
+  namespace: ANYTHING,
+  description: TEXT,
+  functions: optionKind<readonly unknown[]>('a list of functions', Array.isArray),
+};
+
+const FUNCTION = {
+  name: TEXT,
+  description: TEXT,
+  inputSchema: SCHEMA,
+  outputSchema: SCHEMA,
+  effect: EFFECT,
+  scopes: TEXTS,
+  handler: optionKind<SchemaFunction['handler']>('a function', (value) => typeof value === 'function'),
+};
+
+const NEEDED = ['name', 'description', 'inputSchema', 'handler'] as const;
+
+/** The sound parts of a `SchemaService`'s options. Each of the others is reported. */
+export function readDefinitions(
+  site: Site,
+  given: unknown,
+): { description: string; functions: SchemaFunction[] } {
+  const { description = '', functions } = readOptions(site, 'its constructor', given, SERVICE);
+  if (functions === undefined && site.problems.length === 0)
+    complain(site, 'has no functions. Give a list of them.');
+  const sound = (functions ?? []).filter((entry, index): entry is SchemaFunction => {
+    const name = isSchemaObject(entry) && TEXT.accepts(entry.name) ? entry.name : undefined;
+    const place = name === undefined ? `${site.place} functions[${index}]` : placeOf(site.place, name);
+    return isSound({ place, problems: site.problems }, entry);
+  });
+  return { description, functions: sound };
+}
+
+export function placeOf(service: string, original: string): string {
+  return `${service} function ${JSON.stringify(original)}`;
+}
+
+function isSound(site: Site, entry: unknown): boolean {
+  const known = site.problems.length;
+  const { inputSchema } = readOptions(site, 'its definition', entry, FUNCTION);
+  const missing = isSchemaObject(entry) ? NEEDED.filter((option) => entry[option] === undefined) : [];
+  if (missing.length > 0) complain(site, `is incomplete. Give its ${missing.join(' and ')}.`);
+  if (inputSchema?.type !== undefined && typesOf(inputSchema)?.includes('object') !== true) {
+    complain(
+      site,
+      "has an inputSchema that is not of an object. Use { type: 'object', properties: { ... } }.",
+    );
+  }
+  const stray = inputSchema && strayField(inputSchema);
+  if (stray !== undefined) {
+    complain(site, `has an inputSchema that checks nothing. Did you mean { properties: { ${stray}: ... } }?`);
+  }
+  return site.problems.length === known;
+}
+
+/** Fields given without `properties` around them are unknown keywords, which JSON Schema ignores. */
+function strayField(schema: SchemaObject): string | undefined {
+  if (WIDENING.some((keyword) => keyword in schema) || 'properties' in schema) return undefined;
+  return Object.keys(schema).find((key) => key !== 'not' && 'type' in tableAt(schema, key));
+}

@@ -1,0 +1,80 @@
+import type { ApiFunction, CatalogService, ValueType } from '../../catalog/model';
+import { luaName, type ShapeNames } from '../../catalog/shape-names';
+import { type CallContext, currentCall } from '../../service/call-context';
+import { defaultOf } from './document/field-default';
+import { isSchemaObject, type SchemaObject, WIDENING } from './document/keywords';
+import { SchemaDocument } from './document/schema-document';
+import { SchemaTypes } from './document/schema-types';
+import type { SchemaFunction } from './schema-service';
+
+/** Where a function comes from. */
+export interface Origin {
+  readonly service: CatalogService;
+  readonly isMounted: boolean;
+  readonly names: ShapeNames;
+}
+
+export function reflectSchemaFunction(
+  definition: SchemaFunction,
+  original: string,
+  origin: Origin,
+): ApiFunction {
+  const { service, namespace } = origin.service;
+  const ownName = luaName(definition.name, namespace === undefined);
+  const name = namespace === undefined ? ownName : `${namespace}.${ownName}`;
+  const inputSchema = asArguments(definition.inputSchema as SchemaObject);
+  const outputSchema = definition.outputSchema as SchemaObject | undefined;
+  // The binding's documents stay unread until a call, so a function that is never called holds little memory.
+  const input = new SchemaDocument(inputSchema);
+  const typeOf = (document: SchemaDocument, role: string): ValueType =>
+    new SchemaTypes(document, (word) => origin.names.claim(name, word)).typeOf(document.root, role);
+  return {
+    kind: 'api',
+    name,
+    namespace,
+    service,
+    description: definition.description,
+    examples: [],
+    keywords: ownName === original ? [] : [original],
+    parameters: [
+      {
+        name: 'args',
+        description: '',
+        type: typeOf(input, 'args'),
+        optional: needsNothing(input),
+        constraints: [],
+      },
+    ],
+    returns: outputSchema ? typeOf(new SchemaDocument(outputSchema), 'result') : { kind: 'json' },
+    effect: definition.effect ?? 'write',
+    scopes: [...(definition.scopes ?? [])],
+    binding: {
+      kind: 'schema',
+      input: new SchemaDocument(inputSchema),
+      output: outputSchema && new SchemaDocument(outputSchema),
+      isMounted: origin.isMounted,
+    },
+    invoke: ([args]) =>
+      definition.handler(args as Record<string, unknown>, currentCall.getStore() as CallContext),
+  };
+}
+
+/** An empty `properties` is how a function says that it takes nothing, though deeper down it means any table. */
+function asArguments(schema: SchemaObject): SchemaObject {
+  const isEmpty = (value: unknown): boolean =>
+    typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+  const takesNothing =
+    isSchemaObject(schema.properties) &&
+    isEmpty(schema.properties) &&
+    !WIDENING.some((keyword) => keyword in schema && !(keyword === 'required' && isEmpty(schema.required)));
+  return { ...schema, type: 'object', ...(takesNothing && { additionalProperties: false }) };
+}
+
+function needsNothing({ root }: SchemaDocument): boolean {
+  return root.variants.some(({ required, fields }) =>
+    required.every((name) => {
+      const field = fields.get(name);
+      return field !== undefined && defaultOf(field) !== undefined;
+    }),
+  );
+}

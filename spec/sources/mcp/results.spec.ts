@@ -1,0 +1,123 @@
+import fc from 'fast-check';
+import { quoteLongIntegers } from '../../../lib/sources/mcp/exact-json';
+import { until } from '../../support/processes';
+import { tool, useScripted } from './scripted';
+
+const scripted = useScripted();
+const text = (text: string) => ({ type: 'text', text });
+const link = { type: 'resource_link', uri: 'note://1', name: 'one' };
+const image = { type: 'image', data: 'AAEC', mimeType: 'image/png' };
+const answer = (result: object | string, server = scripted()) =>
+  server.evaluate(
+    `return up.act({ raw = [=[${typeof result === 'string' ? result : JSON.stringify(result)}]=] })`,
+  );
+
+it('turns content into the value that a script would expect', async () => {
+  const server = scripted();
+  const cases: [object[], unknown][] = [
+    [[text(' {"a":[1,null]}\n')], { a: [1, null] }],
+    [[text('42')], '42'],
+    [[text('[1] is a footnote')], '[1] is a footnote'],
+    [[text('[1e999]')], '[1e999]'],
+    [[text('{12345678901234567890:1}')], '{12345678901234567890:1}'],
+    [
+      [text('[9007199254740991,-9007199254740993,0.12345678901234567]')],
+      [9007199254740991, '-9007199254740993', 0.12345678901234566],
+    ],
+    [[text('one'), text('two')], 'one\ntwo'],
+    [
+      [text('{"a":1}'), text('{"a":2}')],
+      [{ a: 1 }, { a: 2 }],
+    ],
+    [
+      [text('See:'), link],
+      ['See:', link],
+    ],
+    [[{ type: 'audio', data: 'AA==' }], { type: 'audio', data: 'AA==' }],
+    [[{ ...image, mimeType: 'application/pdf' }], { ...image, mimeType: 'application/pdf' }],
+  ];
+  for (const [content, value] of cases) expect((await answer({ content }, server)).value).toEqual(value);
+  expect((await server.evaluate(`return up.act({ raw = '{"content":[]}' }) == nil`)).value).toBe(true);
+});
+
+it('prefers the structured result, keeps its integers exact, and mentions other content', async () => {
+  const content = JSON.stringify([text('a twin'), link, image]);
+  const result = await answer(`{"content":${content},"structuredContent":{"id":12345678901234567891}}`);
+  expect(result).toMatchObject({
+    value: { id: '12345678901234567891' },
+    output: '[also returned: resource_link note://1]\n',
+    images: [image],
+  });
+});
+
+it("passes a result that breaks the server's own outputSchema, since the call has run", async () => {
+  const outputSchema = { type: 'object', properties: { id: { type: 'integer' } }, required: ['id'] };
+  const result = await answer(
+    { structuredContent: { key: 'k' } },
+    scripted({ tools: [tool('act', { outputSchema })] }),
+  );
+  expect(result).toMatchObject({ value: { key: 'k' }, calls: [{ outcome: 'completed' }] });
+});
+
+it('makes isError a Lua error that maskErrors lets through', async () => {
+  const result = await answer(
+    { isError: true, content: [text('out of stock')] },
+    scripted({}, {}, { maskErrors: true }),
+  );
+  expect(result).toMatchObject({
+    error: { message: 'up.act: out of stock' },
+    calls: [{ outcome: 'failed' }],
+  });
+});
+
+it('tells a protocol error that refuses a call from one that may have run it', async () => {
+  const server = scripted();
+  const { calls } = await server.evaluate(`
+    for _, code in ipairs({ -32602, -32603, -32000 }) do pcall(up.act, { error = { code = code, message = "no" } }) end
+    up.act()`);
+  expect(calls.map(({ outcome }) => outcome)).toEqual(['failed', 'unknown', 'unknown', 'completed']);
+  expect(server.seen('pid')).toHaveLength(1);
+});
+
+it('takes a large result, and holds it to valueBytes', async () => {
+  const server = scripted({}, {}, { limits: { valueBytes: 12_000_000 } });
+  expect((await server.evaluate('return #up.act({ size = 11000000 })')).value).toBe(11_000_000);
+  const { error, calls } = await server.evaluate('up.act({ size = 12000001 })');
+  expect([error?.kind, calls[0]!.outcome]).toEqual(['size-limit', 'completed']);
+});
+
+it('passes on progress, and the cancellation of only the call in flight', async () => {
+  const server = scripted();
+  const stopper = new AbortController();
+  const reports: unknown[] = [];
+  const onProgress = (progress) => progress.message === 'half' && (reports.push(progress), stopper.abort());
+  const code = 'up.act() up.act({ hang = true, progress = { progress = 1, total = 2, message = "half" } })';
+  const { calls } = await server.evaluate(code, { signal: stopper.signal, onProgress });
+  expect(reports).toEqual([{ done: 1, total: 2, message: 'half' }]);
+  expect(calls.map(({ outcome }) => outcome)).toEqual(['completed', 'unknown']);
+  await until(() => server.seen('cancelled').length > 0);
+  expect(server.seen('cancelled')).toEqual([server.seen('id')[1]]);
+  expect(server.logged).toEqual([]);
+});
+
+it("sets no timer that could cut a call shorter than the evaluation's limit", async () => {
+  const server = scripted({}, {}, { limits: { timeoutMs: 600_000 } });
+  const timers = jest.spyOn(globalThis, 'setTimeout');
+  await server.evaluate('up.act()');
+  const delays = timers.mock.calls.map(([, delay]) => delay);
+  timers.mockRestore();
+  expect(delays).not.toContain(60_000);
+  expect(delays).toContain(2 ** 31 - 1);
+});
+
+it('quotes exactly the integers that a double would round', () => {
+  const texts = fc.string({ unit: fc.constantFrom('"', '\\', '12345678901234567890', ',', 'e') });
+  const property = fc.property(fc.array(fc.oneof(fc.bigInt(-(2n ** 56n), 2n ** 56n), texts)), (items) => {
+    const json = `[${items.map((item) => (typeof item === 'bigint' ? item : JSON.stringify(item)))}]`;
+    const exact = items.map((item) =>
+      typeof item === 'bigint' && Number.isSafeInteger(Number(item)) ? Number(item) : String(item),
+    );
+    expect(JSON.parse(quoteLongIntegers(json))).toEqual(exact);
+  });
+  fc.assert(property, { seed: 1 });
+});
