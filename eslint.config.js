@@ -2,59 +2,41 @@ const js = require('@eslint/js');
 const { defineConfig } = require('eslint/config');
 const tseslint = require('typescript-eslint');
 
-/** What each folder of lib/ may import from the others. An entry is a folder or one file in it. */
+const BASE = ['text', 'service', 'catalog'];
+const SOURCE = [...BASE, 'marshal', 'sandbox/wire-value'];
+const WAY_IN = [...BASE, 'reference', 'reply', 'evaluation', 'server'];
+
+/** What each folder of lib/ may import beside itself. An entry is a folder, or one file in it. */
 const mayImport = {
+  text: [],
   service: [],
   decorators: ['service'],
-  catalog: ['service', 'decorators'],
-  reference: ['catalog'],
-  marshal: ['service', 'catalog', 'sandbox/wire-value'],
+  catalog: ['text', 'service', 'sandbox/wire-value'],
+  marshal: [...BASE, 'sandbox/wire-value'],
+  sources: BASE,
+  'sources/classes': [...SOURCE, 'decorators'],
+  // A DTO's instance must not leave as free-form JSON, whichever source's function returns it.
+  'sources/schema': [...SOURCE, 'sources/classes/types/dto-members'],
+  'sources/mcp': [...SOURCE, 'sources/schema'],
+  reference: ['text', 'catalog'],
   sandbox: [],
-  guest: ['sandbox/protocol', 'sandbox/frames', 'sandbox/wire-value', 'sandbox/setup'],
-  evaluation: ['service', 'catalog', 'reference', 'marshal', 'sandbox'],
-  tools: ['service', 'decorators', 'catalog', 'reference', 'marshal', 'evaluation', 'sandbox/limits'],
-  mcp: ['service', 'catalog', 'reference', 'evaluation', 'tools'],
-  cli: ['service', 'catalog', 'reference', 'evaluation', 'tools', 'mcp', 'sandbox/find-node'],
+  lua: [],
+  guest: ['lua', 'sandbox/protocol', 'sandbox/frames', 'sandbox/wire-value', 'sandbox/setup'],
+  reply: [...BASE, 'reference', 'sandbox/limits', 'sandbox/wire-value'],
+  evaluation: [...BASE, 'marshal', 'reference', 'reply', 'sandbox'],
+  server: [...BASE, 'reference', 'reply', 'evaluation', 'sandbox', 'sources/build-catalog'],
+  tools: [...WAY_IN, 'decorators', 'marshal/problems'],
+  mcp: [...WAY_IN, 'tools'],
+  cli: [...WAY_IN, 'tools', 'mcp', 'sandbox/find-node'],
 };
 
-/** Packages that one folder alone knows about. */
-const onlyIn = { fengari: 'guest', elasticlunr: 'reference', '@modelcontextprotocol': 'mcp' };
-
-/** Covers `import`, `export from`, `import()` and `require()`, which lazy loading uses. */
-function forbid(rules) {
-  const forms = (pattern) => [
-    `:matches(ImportDeclaration, ExportNamedDeclaration, ExportAllDeclaration, ImportExpression)[source.value=/${pattern}/]`,
-    `CallExpression[callee.name="require"][arguments.0.value=/${pattern}/]`,
-  ];
-  return {
-    'no-restricted-syntax': [
-      'error',
-      ...rules.flatMap(([pattern, message]) =>
-        forms(pattern.replaceAll('/', '\\u002F')).map((selector) => ({ selector, message })),
-      ),
-    ],
-  };
-}
-
-const foreignPackages = (folder) =>
-  Object.entries(onlyIn)
-    .filter(([, owner]) => owner !== folder)
-    .map(([name, owner]) => [`^${name}($|/)`, `Only lib/${owner} imports ${name}.`]);
-
-const layers = Object.entries(mayImport).map(([folder, allowed]) => {
-  const others = Object.keys(mayImport).filter((other) => other !== folder);
-  const unless = allowed.length > 0 ? `(?!(${allowed.join('|')})($|/|\\.js$))` : '';
-  return {
-    files: [`lib/${folder}/**/*.ts`],
-    rules: forbid([
-      [
-        `^(\\.\\./)+${unless}((${others.join('|')})/|(index|lua-server|server-options)(\\.js)?$)`,
-        `lib/${folder} may import only: ${allowed.join(', ') || 'nothing from lib'}.`,
-      ],
-      ...foreignPackages(folder),
-    ]),
-  };
-});
+/** Packages that only some folders know about. */
+const onlyIn = {
+  fengari: ['lua'],
+  elasticlunr: ['reference'],
+  ajv: ['sources/schema'],
+  '@modelcontextprotocol': ['mcp', 'sources/mcp'],
+};
 
 module.exports = defineConfig(
   { ignores: ['dist', 'site', 'coverage', '.scratch', '**/node_modules'] },
@@ -81,11 +63,21 @@ module.exports = defineConfig(
       ],
     },
   },
-  { files: ['lib/*.ts'], rules: forbid(foreignPackages()) },
-  layers,
+  {
+    files: ['lib/**/*.ts'],
+    plugins: { imports: require('./scripts/import-rules') },
+    rules: { 'imports/layers': ['error', { mayImport, onlyIn }], 'imports/no-circles': 'error' },
+  },
   {
     files: ['samples/**/*.ts'],
-    rules: forbid([['^((\\.\\./)+(lib|dist)($|/)|yith/)', "Samples import only 'yith'."]]),
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [{ regex: '^((\\.\\./)+(lib|dist)($|/)|yith/)', message: "Samples import only 'yith'." }],
+        },
+      ],
+    },
   },
   {
     files: ['spec/**'],

@@ -5,11 +5,8 @@ export type { Auth, CallContext } from './service/call-context';
 export type { Effect } from './service/effect';
 export { LuaError } from './service/lua-error';
 export { LuaService } from './service/lua-service';
-export {
-  type SchemaFunction,
-  SchemaService,
-  type SchemaServiceOptions,
-} from './sources/schema/schema-service';
+export type { SchemaFunction } from './sources/schema/schema-function';
+export { SchemaService, type SchemaServiceOptions } from './sources/schema/schema-service';
 export { McpService } from './sources/mcp/mcp-service';
 export type {
   McpCommandOptions,
@@ -31,16 +28,8 @@ export type { TypeExpression, TypeMarker, ValueOf } from './decorators/type-expr
 export { LuaServer } from './lua-server';
 export { DefinitionError, type DefinitionProblem } from './catalog/definition-error';
 export type { FunctionDocumentation } from './catalog/function-documentation';
-export type {
-  Approval,
-  Call,
-  EvaluateOptions,
-  EvaluationEvent,
-  HttpOptions,
-  Logger,
-  LuaServerOptions,
-  Progress,
-} from './evaluation/options';
+export type { Approval, Call, EvaluateOptions, Logger, Progress } from './evaluation/options';
+export type { EvaluationEvent, HttpOptions, LuaServerOptions } from './server/options';
 export type { Limits } from './sandbox/limits';
 export type { RawFunction, RawLauxlib, RawLua, RawState, Setup, SetupToolkit } from './sandbox/setup';
 

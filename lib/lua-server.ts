@@ -1,8 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type * as Cli from './cli/run-command';
-import type { EvaluateOptions, LuaServerOptions } from './evaluation/options';
+import type { EvaluateOptions } from './evaluation/options';
 import type * as Http from './mcp/http/http-handler';
 import type { EvaluationResult } from './reply/result';
+import type { LuaServerOptions } from './server/options';
 import { Runtime } from './server/runtime';
 import { BuiltinService } from './tools/builtin-service';
 import { callTool, type ToolResult } from './tools/call-tool';

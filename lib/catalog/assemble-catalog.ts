@@ -5,8 +5,6 @@ import type { ApiFunction, Catalog, CatalogFunction, CatalogPrompt, Shape } from
 import type { Placed, ServicePart } from './service-part';
 import { collectShapes } from './value-types';
 
-export type { FunctionDocumentation } from './function-documentation';
-
 const BUILT_INS = new Set(['api_help', 'api_search', 'api_list', 'api_docs']);
 
 const LUADOC_TYPES = new Set(
@@ -82,8 +80,7 @@ function indexFunctions(
     const fault = rival ? takenBy(rival, entry) : nameFault(ownName, namespace === undefined);
     if (rival === undefined) index.set(name, entry);
     if (fault === undefined) continue;
-    const isMethod = entry.value.kind === 'api' && entry.value.binding.kind === 'method';
-    const rename = isMethod ? "Give it another with @LuaFunction({ name: '...' })" : 'Give it another name';
+    const rename = entry.renameAdvice ?? 'Give it another name';
     const move = rival || LUA_GLOBALS.has(name) ? ', or give its service a namespace of its own' : '';
     problems.push({ place: entry.place, message: `has the name "${name}", ${fault}. ${rename}${move}.` });
   }
@@ -145,12 +142,11 @@ function checkShapeNames(functions: readonly Placed<ApiFunction>[], problems: De
   }
 }
 
-function shapeNameFault({ name, binding }: Shape, rival: Placed<Shape> | undefined): string | undefined {
+function shapeNameFault({ name, origin }: Shape, rival: Placed<Shape> | undefined): string | undefined {
   if (LUADOC_TYPES.has(name) || LUA_KEYWORDS.has(name))
     return 'which is a built-in type or keyword in luadoc';
   if (!/^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name))
     return 'which luadoc cannot write: it allows letters, digits and _';
-  if (rival === undefined || (binding !== undefined && binding.dto === rival.value.binding?.dto))
-    return undefined;
+  if (rival === undefined || (origin !== undefined && origin === rival.value.origin)) return undefined;
   return `and ${rival.place} uses a different class of that name`;
 }

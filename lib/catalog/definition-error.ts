@@ -23,3 +23,14 @@ export class DefinitionError extends Error {
     Object.defineProperty(this, 'problems', { enumerable: false });
   }
 }
+
+/** A class or member that is being reflected, and where its problems go. */
+export interface Site {
+  /** Such as `Orders.find`. */
+  readonly place: string;
+  readonly problems: DefinitionProblem[];
+}
+
+export function complain(site: Site, message: string): void {
+  site.problems.push({ place: site.place, message });
+}

@@ -1,5 +1,6 @@
+import { complain, type Site } from './definition-error';
 import type { GuestFunction } from './model';
-import { complain, readOptions, type Site, TEXT } from './option-checker';
+import { readOptions, STRING, TEXT } from './option-checker';
 
 /** Describes a function from a prelude or a setup module, so that it appears in search, list and docs. */
 export interface FunctionDocumentation {
@@ -13,11 +14,7 @@ export interface FunctionDocumentation {
   readonly luadoc?: string;
 }
 
-const ENTRY = { name: TEXT, signature: TEXT, description: TEXT, luadoc: { ...TEXT, accepts: isString } };
-
-function isString(value: unknown): value is string {
-  return typeof value === 'string';
-}
+const ENTRY = { name: TEXT, signature: TEXT, description: TEXT, luadoc: STRING };
 
 export function readFunctionDocumentation(
   site: Site,

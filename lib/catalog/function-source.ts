@@ -1,37 +1,18 @@
 import type { LuaService } from '../service/lua-service';
-import type { SchemaFunction } from '../sources/schema/schema-service';
+import type { ServicePart } from './service-part';
+import type { ShapeNames } from './shape-names';
 
-/** How a service whose functions are described by JSON Schemas presents itself to the catalog. */
-export type SchemaSource = AuthoredSource | MountedSource;
-
-/** The options of a `SchemaService`, not yet checked. */
-export interface AuthoredSource {
-  readonly kind: 'authored';
-  readonly options: unknown;
+/** Where the functions of a service come from, when they are not its decorated methods. */
+export interface FunctionSource {
+  /** Set when they are known only once the service has started, because another server has to list them. */
+  readonly isFoundLate: boolean;
+  /** What the service adds to the catalog, as far as that is known now. */
+  reflect(names: ShapeNames): ServicePart;
 }
 
-/** Another server's functions. That server checks its own arguments and answers for its own results. */
-export interface MountedSource {
-  readonly kind: 'mounted';
-  /** What messages call the service. */
-  readonly place: string;
-  readonly description: string;
-  /** Absent until the service has started. */
-  readonly functions?: readonly MountedFunction[];
-  /** Each reads as a sentence after `place`. */
-  readonly problems: readonly string[];
-}
+/** Kept beside the services, so that a source is no part of their public classes. */
+export const functionSources = new WeakMap<LuaService, FunctionSource>();
 
-export interface MountedFunction {
-  /** The name that the other server uses. */
-  readonly original: string;
-  readonly definition: SchemaFunction;
-}
-
-/** Kept beside the services, so that nothing of it is part of their public classes. */
-export const schemaSources = new WeakMap<LuaService, SchemaSource>();
-
-/** Whether the service's functions are known only once it has started. */
-export function isMounted(service: LuaService): boolean {
-  return schemaSources.get(service)?.kind === 'mounted';
+export function isFoundLate(service: LuaService): boolean {
+  return functionSources.get(service)?.isFoundLate === true;
 }

@@ -1,6 +1,6 @@
 import type { Effect } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
-import type { ClassBinding, FieldBinding, FunctionBinding } from '../sources/classes/bindings';
+import type { Checked, FunctionBinding, MarshalOptions } from './binding';
 
 /** The type of a parameter, field or result, as a script sees it. */
 export type ValueType =
@@ -26,9 +26,12 @@ export interface Shape {
   readonly fields: readonly Field[];
   /** The type of keys beyond `fields`, where a JSON Schema allows them. */
   readonly rest?: ValueType;
-  /** Present when the shape comes from a DTO class. */
-  readonly binding?: ClassBinding;
+  /** What it was made from, such as a class. Shapes with one origin may have one name. */
+  readonly origin?: object;
 }
+
+/** `in` is from a script to a handler, `out` the other way. */
+export type Direction = 'in' | 'out';
 
 /** A field of a shape, or a parameter of a function or prompt. */
 export interface Field {
@@ -43,8 +46,8 @@ export interface Field {
   /** Short phrases for the docs, such as "at most 500". */
   readonly constraints: readonly string[];
   readonly deprecated?: string;
-  /** Present when the field comes from a DTO's property or a method's parameter. */
-  readonly binding?: FieldBinding;
+  /** Set when the field travels one way only. */
+  readonly only?: Direction;
 }
 
 /** What the docs say of anything that a script can call. */
@@ -70,7 +73,7 @@ export interface ApiFunction extends Documented {
   /** A caller needs all of these. */
   readonly scopes: readonly string[];
   readonly binding: FunctionBinding;
-  /** Runs the handler with what the marshaler built. */
+  /** Runs the handler with what the binding built. */
   invoke(values: readonly unknown[]): unknown;
 }
 
@@ -89,6 +92,11 @@ export interface CatalogPrompt {
   readonly description: string;
   readonly parameters: readonly Field[];
   readonly scopes: readonly string[];
+  /** Checks the arguments, which a person typed as text, and builds what `invoke` takes. */
+  readArguments(
+    args: Readonly<Record<string, string>>,
+    options: MarshalOptions,
+  ): Checked<unknown[]> | Promise<Checked<unknown[]>>;
   invoke(values: readonly unknown[]): unknown;
 }
 
@@ -104,4 +112,9 @@ export interface Catalog {
   /** By name, in the order of declaration. */
   readonly functions: ReadonlyMap<string, CatalogFunction>;
   readonly prompts: ReadonlyMap<string, CatalogPrompt>;
+}
+
+/** The namespaces that these functions are in, each once, in order. */
+export function namespacesOf(functions: Iterable<CatalogFunction>): string[] {
+  return [...new Set([...functions].flatMap((fn) => fn.namespace ?? []))];
 }

@@ -5,6 +5,8 @@ import type { ApiFunction, CatalogPrompt, CatalogService } from './model';
 export interface Placed<T> {
   readonly place: string;
   readonly value: T;
+  /** How to give it another name, where its source has a way of its own. */
+  readonly renameAdvice?: string;
 }
 
 /** What one service adds to the catalog. */

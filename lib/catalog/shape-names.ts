@@ -1,19 +1,6 @@
-import { LUA_GLOBALS, LUA_KEYWORDS } from '../text/lua-names';
 import type { ApiFunction } from './model';
 import type { Placed } from './service-part';
 import { collectShapes } from './value-types';
-
-/** A name that a script can write, as near to `original` as Lua allows. */
-export function luaName(original: string, isGlobal: boolean): string {
-  const name = original
-    .normalize('NFKD')
-    .replace(/(?<=[A-Za-z])\p{M}+/gu, '')
-    .normalize('NFC')
-    .replace(/(?!\w)[\p{L}\p{N}\p{M}]/gu, (letter) => `u${letter.codePointAt(0)?.toString(16)}`)
-    .replace(/\W+/g, '_')
-    .replace(/^_{2,}|^(?=\d)/, '_');
-  return LUA_KEYWORDS.has(name) || (isGlobal && LUA_GLOBALS.has(name)) ? `${name}_` : name;
-}
 
 /** Hands out class names that nothing else in the catalog has. */
 export class ShapeNames {

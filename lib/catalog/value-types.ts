@@ -1,5 +1,7 @@
 import type { Shape, ValueType } from './model';
 
+export const JSON_TYPE: ValueType = { kind: 'json' };
+
 /** The types that a value of `type` can have, with unions and nullability taken apart. */
 export function alternativesOf(type: ValueType): ValueType[] {
   if (type.kind === 'nullable') return alternativesOf(type.type);

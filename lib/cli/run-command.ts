@@ -1,7 +1,8 @@
 import { parseArgs } from 'node:util';
 import { DefinitionError } from '../catalog/definition-error';
-import { untilAborted } from '../evaluation/until-aborted';
+import { untilAborted } from '../evaluation/promises';
 import type { Runtime } from '../server/runtime';
+import { didYouMean } from '../text/did-you-mean';
 import { nearest } from '../text/nearest';
 import { type Command, type Invocation, UsageError } from './command';
 import { COMMANDS } from './commands';
@@ -91,7 +92,7 @@ function parse(
   if (command === undefined) {
     if (name === 'help') return { command: COMMANDS.stdio as Command, words, flags: { help: true } };
     const [near] = `api-${name}` in COMMANDS ? [`api-${name}`] : nearest(name ?? '', Object.keys(COMMANDS));
-    throw new UsageError(`There is no command ${name}.${near ? ` Did you mean ${near}?` : ''}`);
+    throw new UsageError(`There is no command ${name}.${near ? ` ${didYouMean(near)}` : ''}`);
   }
   const stray = Object.keys(parsed.values).find((flag) => flag in everyFlag && !(flag in command.flags));
   if (stray !== undefined) throw new UsageError(`${name ?? 'stdio'} takes no --${stray}.`);

@@ -1,7 +1,8 @@
 import type { Clock } from './clock';
-import type { Call, LuaServerOptions } from './options';
+import type { CallOptions } from './environment';
+import type { Call } from './options';
+import { untilAborted } from './promises';
 import type { Question } from './question';
-import { untilAborted } from './until-aborted';
 
 /** `dismissed` refuses this call and every later one, so that a loop cannot keep asking. */
 export type Answer = 'once' | 'all' | 'declined' | 'dismissed';
@@ -26,7 +27,7 @@ export class Approvals {
 
   constructor(
     private readonly clock: Clock,
-    private readonly policy: LuaServerOptions['approve'],
+    private readonly policy: CallOptions['approve'],
     private readonly asker: Asker = NO_ASKER,
   ) {}
 

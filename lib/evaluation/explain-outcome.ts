@@ -1,12 +1,10 @@
-import type { Catalog } from '../catalog/model';
 import { readJson } from '../marshal/read-json';
 import { busyError, cancelledError, memoryError, valueLimitText } from '../reply/limit-errors';
 import type { EvaluationError } from '../reply/result';
 import { problemList, runtimeError, syntaxError, unknownFunctionError } from '../reply/script-errors';
-import type { Limits } from '../sandbox/limits';
 import type { Outcome } from '../sandbox/run';
 import type { WireValue } from '../sandbox/wire-value';
-import type { Logger, LuaServerOptions } from './options';
+import type { Environment } from './environment';
 
 /** How a script ended, in the caller's terms. */
 export interface Ending {
@@ -14,22 +12,12 @@ export interface Ending {
   readonly error?: EvaluationError;
 }
 
-/** What it takes to explain an outcome. */
-export interface Circumstances {
-  readonly options: LuaServerOptions;
-  readonly limits: Limits;
-  readonly logger: Logger;
-  readonly catalog: Catalog;
-  /** What this caller would see if the server were not read-only. */
-  readonly writable: () => Catalog;
-}
-
-/** `failures` holds the errors that the latest calls were given, one of which the script may have passed on. */
-export function endingOf(
+/** Turns what a sandbox reported into values or an error. `failures` has the errors of calls, by their ids. */
+export function explainOutcome(
   outcome: Outcome,
   script: string,
-  failures: readonly EvaluationError[],
-  { options, limits, logger, catalog, writable }: Circumstances,
+  failures: ReadonlyMap<number, EvaluationError>,
+  { options, limits, logger, catalog, writable }: Environment,
 ): Ending {
   const failed = (error: EvaluationError): Ending => ({ values: [], error });
   switch (outcome.kind) {
@@ -38,8 +26,8 @@ export function endingOf(
     case 'syntax':
       return failed(syntaxError(script, outcome.message, outcome.line));
     case 'runtime': {
-      const { message, line } = outcome;
-      const cause = failures.findLast((failure) => message.includes(failure.message));
+      const { message, line, origin } = outcome;
+      const cause = origin === undefined ? undefined : failures.get(origin);
       return failed(
         cause
           ? { kind: cause.kind, message, line: line ?? cause.line }
@@ -98,7 +86,7 @@ function returned(wire: readonly WireValue[]): Ending {
   return { values };
 }
 
-/** A fatal failure is reported whether the script then ended well, with it, or with something else. */
+/** A fatal failure is reported however the script then ended, but its text is not shown twice. */
 export function withFatal(
   error: EvaluationError | undefined,
   fatal: EvaluationError | undefined,

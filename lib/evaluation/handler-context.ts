@@ -3,7 +3,7 @@ import { vsprintf } from 'sprintf-js';
 import type { Auth, CallContext } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
 import { head } from '../text/cut-text';
-import type { Scope } from './shared-context';
+import type { SharedContext } from './shared-context';
 
 const COMPLAINT_CHARS = 2000;
 
@@ -13,12 +13,12 @@ export class HandlerContext implements CallContext {
   complaint: string | undefined;
 
   constructor(
-    private readonly scope: Scope,
+    private readonly shared: SharedContext,
     private readonly functionName: string,
     private readonly onAbort: (message: string) => void,
   ) {}
 
-  readonly print = (...values: unknown[]): void => this.scope.output.print(spaced(values));
+  readonly print = (...values: unknown[]): void => this.shared.output.print(spaced(values));
   readonly println = (...values: unknown[]): void => this.print(`${spaced(values)}\n`);
   readonly printf = (format: string, ...values: unknown[]): void => this.print(vsprintf(format, values));
   readonly printfln = (format: string, ...values: unknown[]): void => this.println(vsprintf(format, values));
@@ -40,7 +40,7 @@ export class HandlerContext implements CallContext {
 
   readonly progress = (done: number, total?: number, message?: string): void => {
     const count = total === undefined ? `${done}` : `${done}/${total}`;
-    this.scope.progress({ done, total, message: message ?? `${this.functionName}: ${count}` });
+    this.shared.progress({ done, total, message: message ?? `${this.functionName}: ${count}` });
   };
 
   readonly image = (data: Uint8Array | string, mimeType: string): void => {
@@ -51,10 +51,10 @@ export class HandlerContext implements CallContext {
       throw new TypeError('context.image needs bytes or base64, not other text or a URL');
     }
     const bytes = typeof data === 'string' ? Buffer.from(data, 'base64') : Buffer.from(data);
-    this.scope.output.show({ type: 'image', data: bytes.toString('base64'), mimeType });
+    this.shared.output.show({ type: 'image', data: bytes.toString('base64'), mimeType });
   };
 
-  readonly defer = (cleanUp: () => unknown): void => this.scope.defer(cleanUp);
+  readonly defer = (cleanUp: () => unknown): void => this.shared.defer(cleanUp);
 
   /** Throws what the `eprint` forms have said, if any was used. */
   raiseComplaint(): void {
@@ -62,11 +62,11 @@ export class HandlerContext implements CallContext {
   }
 
   get signal(): AbortSignal {
-    return this.scope.signal;
+    return this.shared.signal;
   }
 
   get auth(): Auth | undefined {
-    return this.scope.auth;
+    return this.shared.auth;
   }
 }
 
@@ -84,12 +84,4 @@ function textOf(value: unknown): string {
 function messageOf(thrown: unknown): string | undefined {
   const isError = typeof thrown === 'object' && thrown !== null && 'stack' in thrown && 'message' in thrown;
   return isError ? String(thrown.message) : undefined;
-}
-
-/** What the model may read of something that the author's code threw. */
-export function exceptionText(thrown: unknown, maskErrors: boolean | undefined): string {
-  if (thrown instanceof LuaError) return thrown.message;
-  if (maskErrors) return 'an internal error occurred. The server has logged it.';
-  const message = typeof thrown === 'string' ? thrown : (thrown as { message?: unknown } | null)?.message;
-  return typeof message === 'string' && message !== '' ? message : 'an error with no message occurred.';
 }

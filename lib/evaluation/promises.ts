@@ -1,15 +1,15 @@
 import { isThenable } from '../marshal/value-forms';
 
 /** A value now, or a promise of one. Promises would be a tenth of the cost of a call that needs none. */
-export type Eventually<Value> = Value | PromiseLike<Value>;
+export type MaybePromise<Value> = Value | PromiseLike<Value>;
 
-/** Like `then`, but runs at once, and makes no promise, when `work` does not. */
-export function settleThen<Value, Result>(
-  work: () => Eventually<Value>,
-  onValue: (value: Value) => Eventually<Result>,
+/** Like `then`, but if `work` makes no promise, this goes on at once and makes none either. */
+export function andThen<Value, Result>(
+  work: () => MaybePromise<Value>,
+  onValue: (value: Value) => MaybePromise<Result>,
   onError?: (thrown: unknown) => Result,
-): Eventually<Result> {
-  let value: Eventually<Value>;
+): MaybePromise<Result> {
+  let value: MaybePromise<Value>;
   try {
     value = work();
   } catch (thrown) {
@@ -19,4 +19,18 @@ export function settleThen<Value, Result>(
   return isThenable(value)
     ? Promise.resolve(value as PromiseLike<Value>).then(onValue, onError)
     : onValue(value);
+}
+
+/** Settles as `work` does, or resolves to nothing as soon as the signal has fired. The work itself goes on. */
+export function untilAborted<Result>(
+  work: Promise<Result>,
+  signal: AbortSignal | undefined,
+): Promise<Result | undefined> {
+  if (signal === undefined) return work;
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => resolve(undefined);
+    if (signal.aborted) giveUp();
+    signal.addEventListener('abort', giveUp, { once: true });
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
 }

@@ -1,6 +1,6 @@
 import type { ApiFunction, Field } from '../catalog/model';
 import { summary } from '../reference/signature';
-import { brief } from '../reply/summarize-values';
+import { summarize } from '../reply/summarize-values';
 import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
 import { shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
@@ -54,7 +54,7 @@ function namedArguments(
 }
 
 function line(name: string, value: WireValue): string {
-  const text = brief([value], VALUE_CHARS);
+  const text = summarize([value], VALUE_CHARS);
   const note = text.length >= VALUE_CHARS - 1 && text.endsWith('…') ? ' (the rest is not shown)' : '';
   return `${luaKey(shorten(name, 100))} = ${text}${note}`.replace(
     DECEPTIVE,

@@ -9,7 +9,7 @@ import type { EvaluateOptions, Logger, Progress } from './options';
 const CLEAN_UP_MS = 5000;
 
 /** What the handlers of one evaluation, or of one prompt, share. */
-export class Scope {
+export class SharedContext {
   readonly output: Output;
   readonly auth: Auth | undefined;
   /** No handler starts once this is set. */

@@ -1,6 +1,7 @@
 import { type EngineHooks, type LuaString, type Table, toText } from '../lua';
 import type { GuestOutcome, GuestSettings } from '../sandbox/protocol';
 import { ApiIndex } from './api/api-index';
+import { hostGlobals } from './api/globals';
 import { leave, receive, send, sendBytes } from './channel';
 import { ScriptCheck } from './check';
 import { Host } from './host';
@@ -13,7 +14,7 @@ import { loadSetupModules, type Preparation } from './setup/setup-modules';
 import { encodeWire } from './values/encode';
 
 /** How often a running script reports uncounted output, and looks whether the server is still there. */
-const ERRAND_INTERVAL_MS = 25;
+const CHECK_IN_MS = 25;
 
 /** Runs the scripts of one sandbox, one after another, and watches over each while it runs. */
 export class Guest implements EngineHooks {
@@ -24,7 +25,7 @@ export class Guest implements EngineHooks {
   private readonly memory: MemoryMeter;
   private api = new ApiIndex([]);
   private host: Host | undefined;
-  private nextErrand = 0;
+  private nextCheckIn = 0;
   private mayHaveGrown = false;
   private hasNotedRecord = false;
 
@@ -52,8 +53,8 @@ export class Guest implements EngineHooks {
   poll(): void {
     this.allocate(0);
     const now = performance.now();
-    if (now < this.nextErrand) return;
-    this.nextErrand = now + ERRAND_INTERVAL_MS;
+    if (now < this.nextCheckIn) return;
+    this.nextCheckIn = now + CHECK_IN_MS;
     if (process.ppid !== this.server) leave();
     this.host?.output.flush();
   }
@@ -77,7 +78,7 @@ export class Guest implements EngineHooks {
 
   /** Gives the JSON of the returned values, or another outcome. */
   private run(code: string, compileOnly: boolean): LuaString | GuestOutcome {
-    const host = (this.host = new Host(this.settings.limits, this.api));
+    const host = (this.host = new Host(this.settings.limits, this.api, hostGlobals));
     const script = compileScript(host.state, code);
     if ('kind' in script) return script;
     for (const prepare of this.preparations) {
@@ -89,8 +90,10 @@ export class Guest implements EngineHooks {
     if (compileOnly) return { kind: 'returned', values: [], uses: this.check.findUses(host, script) };
 
     const ending = protectedCall(host, script.closure);
-    if ('error' in ending)
-      return { kind: 'runtime', message: describeError(host, ending.error), line: ending.line };
+    if ('error' in ending) {
+      const message = describeError(host, ending.error);
+      return { kind: 'runtime', message, line: ending.line, origin: host.calls.originOf(message) };
+    }
     const json = encodeWire(ending.values, host.limits);
     return typeof json === 'string' ? json : { kind: 'exceeded', limit: json.exceeded };
   }

@@ -1,9 +1,8 @@
-import type { LuaState } from '../lua';
+import type { FieldSource, LuaState } from '../lua';
 import { createState } from '../lua/libraries';
 import type { GuestSettings } from '../sandbox/protocol';
 import type { ApiIndex } from './api/api-index';
 import { Calls } from './api/calls';
-import { hostGlobals } from './api/globals';
 import { Scheduler } from './api/scheduler';
 import { Lines } from './lines';
 import { Output } from './output';
@@ -19,8 +18,9 @@ export class Host {
   constructor(
     readonly limits: GuestSettings['limits'],
     readonly api: ApiIndex,
+    globalsFor: (host: Host) => FieldSource,
   ) {
-    this.state = createState(hostGlobals(this, api));
+    this.state = createState(globalsFor(this));
     this.output = new Output(limits.outputChars);
     this.calls = new Calls(limits);
     this.lines = new Lines(this.state);

@@ -1,6 +1,6 @@
 import { Table, toText } from '../lua';
 
-/** A record that wraps a list has few fields, and a script may take the length of a large map in a loop. */
+/** Only the first fields are searched. A page of results has few, and `#` on a large map must stay cheap. */
 const FIELDS_SEARCHED = 16;
 const LONGEST_NAME = 60;
 

@@ -3,7 +3,7 @@ import { forgetBytes } from '../lua';
 
 const MIB = 1024 * 1024;
 
-/** A script close to its limit may make this share of it in garbage between two forced collections. */
+/** Near the limit, a collection is forced only after this share of the limit has been allocated again. */
 const GARBAGE_ALLOWANCE = 0.25;
 
 /** Counts what a script holds, on the heap and in string buffers, beyond what an idle guest does. */

@@ -1,4 +1,4 @@
-import type { Table } from './values/table';
+// What any part of the engine can tell its host: work done, memory wanted, and errors.
 
 /** What the engine tells its host while a script runs. `poll` and `allocate` may end the process. */
 export interface EngineHooks {
@@ -10,7 +10,7 @@ export interface EngineHooks {
    */
   allocate(bytes: number): void;
   /** Called when `#` or `ipairs` finds no list in a table that arrived as an object. */
-  recordAsList?(record: Table): void;
+  recordAsList?(record: object): void;
 }
 
 /** A unit of work is about one turn of a small loop. */
@@ -48,6 +48,12 @@ export function reserve(bytes: number): void {
 }
 
 /** To be called with a table that a script is about to treat as a list. */
-export function noteListUse(table: Table): void {
+export function noteListUse(table: { readonly isObject: boolean; length(): number }): void {
   if (table.isObject && table.length() === 0) hooks.recordAsList?.(table);
 }
+
+/**
+ * Becomes a Lua error at the script's current line when thrown under a protected call. It serves code
+ * that has no state at hand. The message is a Lua string: one character per byte.
+ */
+export class ScriptError extends Error {}

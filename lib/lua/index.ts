@@ -1,8 +1,8 @@
 // The Lua engine: fengari with its adaptations. Nothing outside this folder imports fengari.
 export { type Lauxlib, lauxlib, type Lua, lua, stockFunctions, to_jsstring, to_luastring } from './stack-api';
 export * from './access';
-export { type EngineHooks, noteListUse, reserve, setHooks, spend, spendOnBytes } from './hooks';
-export type { Closure, Functions, Instruction, LuaState, Prototype, Slot } from './internals';
+export { type EngineHooks, noteListUse, reserve, ScriptError, setHooks, spend, spendOnBytes } from './hooks';
+export type { Closure, Instruction, LuaState, Prototype, Slot } from './internals';
 export { nextOf, nextOfList } from './iterators';
 export { Opcode } from './opcodes';
 export { raise, raiseValue, runningFunction } from './runtime/errors';
@@ -11,14 +11,14 @@ export { forgetBytes } from './runtime/strings';
 export * from './values/float-text';
 export { exact, wholeToInteger, wrapToInteger } from './values/integers';
 export { Layout } from './values/layout';
-export type { FieldSource } from './values/lazy-fields';
+export { fields, type FieldSource } from './values/lazy-fields';
 export { parseNumber, trimSpace } from './values/numerals';
 export * from './values/powers';
-export { ScriptError } from './values/script-error';
 export * from './values/strings';
 export { Table } from './values/table';
 export {
   float,
+  type Functions,
   LightUserdata,
   type NativeFunction,
   read,

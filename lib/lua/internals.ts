@@ -1,8 +1,5 @@
 // Typings for the parts of fengari that the adaptations and the facade reach into.
-import type { Layout } from './values/layout';
 import type { LuaString } from './values/strings';
-import type { Table } from './values/table';
-import type { LUA_CLOSURE, NativeFunction, THREAD } from './values/value';
 
 /** fengari's `TValue`: a mutable, tagged cell of the stack, a constant or an upvalue. */
 export interface Slot {
@@ -19,8 +16,8 @@ export interface Instruction {
   readonly Bx: number;
   readonly Ax: number;
   readonly sBx: number;
-  /** The keys that the tables of one constructor share. */
-  layout: Layout | null;
+  /** The `Layout` that the tables of one constructor share. */
+  layout: object | null;
 }
 
 /** A compiled function. */
@@ -45,7 +42,8 @@ export interface Prototype {
 
 /** A function written in Lua. */
 export interface Closure {
-  readonly tag: typeof LUA_CLOSURE;
+  /** `LUA_CLOSURE` */
+  readonly tag: 6;
   readonly p: Prototype;
   readonly upvals: Slot[];
 }
@@ -73,8 +71,10 @@ export interface Jump {
 
 /** A Lua thread: the main one of a state, or a coroutine. Only the engine uses its members. */
 export interface LuaState {
-  readonly tag: typeof THREAD;
-  readonly l_G: { l_registry: Slot; mt: (Table | null | undefined)[]; tmname: readonly LuaString[] };
+  /** `THREAD` */
+  readonly tag: 8;
+  /** `mt` has the metatable of each type, as a `Table`. */
+  readonly l_G: { l_registry: Slot; mt: (object | null | undefined)[]; tmname: readonly LuaString[] };
   readonly stack: Slot[];
   top: number;
   stack_last: number;
@@ -113,6 +113,3 @@ export const ltm = {} as {
 export const lvm = {} as {
   luaV_lessthan(L: LuaState, left: Slot, right: Slot): 0 | 1;
 };
-
-/** A library's functions by name. */
-export type Functions<Name extends string = string> = Readonly<Record<Name, NativeFunction>>;

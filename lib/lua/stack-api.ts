@@ -1,6 +1,6 @@
 // fengari's public API, which mirrors Lua's C API. Only what is used here is typed; the rest is there too.
-import type { Functions, LuaState } from './internals';
-import type { NativeFunction } from './values/value';
+import type { LuaState } from './internals';
+import type { Functions, NativeFunction } from './values/value';
 
 /** Bytes, or text that is encoded as UTF-8. */
 type Text = Uint8Array | string;

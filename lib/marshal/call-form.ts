@@ -58,7 +58,7 @@ function namesParameters({ parameters }: ApiFunction, value: unknown): boolean {
 
 /** Shows the required fields, and as many others as were given by position. */
 function tableCall(name: string, shape: Shape, given: number): string {
-  const fields = shape.fields.filter((field) => field.binding?.only !== 'out');
+  const fields = shape.fields.filter((field) => field.only !== 'out');
   const required = fields.filter((field) => !field.optional);
   const entries = [...new Set([...required, ...fields])]
     .slice(0, Math.min(MOST_FIELDS_SHOWN, Math.max(required.length, given)))

@@ -1,5 +1,6 @@
 import type { ValueType } from '../catalog/model';
 import { isMark, MARK } from '../sandbox/wire-value';
+import { didYouMeanClause } from '../text/did-you-mean';
 import { luaString } from '../text/lua-names';
 import { nearest } from '../text/nearest';
 import { formOf, isEmptyTable, isThenable } from './value-forms';
@@ -89,11 +90,10 @@ export function shownSafely(value: unknown): string {
   }
 }
 
-/** The enum member that a string is probably a slip for, as a parenthesis. */
-export function suggestMember(type: ValueType, value: unknown): string {
-  if (type.kind === 'union')
-    return type.members.map((member) => suggestMember(member, value)).find(Boolean) ?? '';
-  if (type.kind !== 'enum' || !['string', 'number', 'boolean'].includes(typeof value)) return '';
+/** The enum member that a string is probably a slip for, as a hint. */
+export function suggestMember(type: ValueType, value: unknown): string | undefined {
+  if (type.kind === 'union') return type.members.map((member) => suggestMember(member, value)).find(Boolean);
+  if (type.kind !== 'enum' || !['string', 'number', 'boolean'].includes(typeof value)) return undefined;
   const sameText = type.values.find((member) => String(member) === String(value));
   const texts = type.values.filter((member) => typeof member === 'string');
   const labelled = new Map(
@@ -103,5 +103,5 @@ export function suggestMember(type: ValueType, value: unknown): string {
   );
   const [word] = typeof value === 'string' ? nearest(value, [...texts, ...labelled.keys()]) : [];
   const near = sameText ?? (word === undefined || texts.includes(word) ? word : labelled.get(word));
-  return near === undefined ? '' : ` (did you mean ${shown(near)}?)`;
+  return near === undefined ? undefined : didYouMeanClause(shown(near));
 }

@@ -1,6 +1,7 @@
+import type { Checked } from '../catalog/binding';
 import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
-import type { Checked } from './checked';
 import { shown } from './describe-values';
+import { mustBut } from './problems';
 import { bytesOf } from './scalars';
 import { setKey, type Table } from './value-forms';
 import { Walk } from './walk';
@@ -24,7 +25,7 @@ export function readJsonValue(value: unknown, walk: Walk, replaceInvalidText = f
   if (typeof value !== 'object' || value === null) return value;
   if (isMark(value)) {
     const text = replaceInvalidText ? bytesOf(value)?.toString() : undefined;
-    if (text === undefined) walk.report((at) => `${at} must be a JSON value, got ${shown(value)}`);
+    if (text === undefined) walk.report((at) => mustBut(at, 'be a JSON value', shown(value)));
     return text;
   }
   if (isTooDeep(walk)) return undefined;

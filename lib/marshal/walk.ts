@@ -1,3 +1,4 @@
+import type { Failure, MarshalOptions } from '../catalog/binding';
 import { LuaError } from '../service/lua-error';
 import { luaKey } from '../text/lua-names';
 
@@ -6,20 +7,8 @@ const LONGEST_LINE = 600;
 const LONGEST_KEY = 60;
 const LONGEST_PATH = 24;
 
-export interface MarshalOptions {
-  /** Hides the message of what the author's code throws, unless it is a `LuaError`. */
-  readonly maskErrors?: boolean;
-}
-
-/** For a caller that does not say: what was thrown then stays on the server. */
+/** The default, which keeps what the author's code throws from the model. */
 export const MASKED: MarshalOptions = { maskErrors: true };
-
-export interface Failure {
-  ok: false;
-  problems: string[];
-  /** What the author's validators, transforms and accessors threw, for the log. */
-  thrown?: unknown[];
-}
 
 /** A key, or an index from 0. The first segment of a path is its root, and is shown as it is. */
 export type Segment = string | number;

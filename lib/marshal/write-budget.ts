@@ -1,9 +1,5 @@
 import { types } from 'node:util';
-
-export interface ValueLimits {
-  readonly valueBytes: number;
-  readonly valueDepth: number;
-}
+import type { ValueLimits } from '../catalog/binding';
 
 /** Ends a walk at once: a limit must not wait for the rest of a huge or endless value. */
 export class BudgetExceeded extends Error {

@@ -1,7 +1,7 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { ElicitResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { ANSWER_MS, type Asker } from '../evaluation/approvals';
-import type { RequestExtra } from './request-extra';
+import type { RequestExtra } from './progress';
 
 /** Asks the person at the client, if the client can show a form. */
 export function elicitationAsker(server: Server, extra: RequestExtra): Asker {

@@ -1,5 +1,9 @@
+import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
+import type { ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { Progress } from '../evaluation/options';
-import type { RequestExtra } from './request-extra';
+
+/** What the SDK tells a handler about its request. */
+export type RequestExtra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 /** The first reports all go out; after that, one in each interval, and any that completes its total. */
 const UNTHROTTLED = 20;

@@ -16,8 +16,7 @@ import type { Auth } from '../service/call-context';
 import { callTool } from '../tools/call-tool';
 import { toolDefinitions } from '../tools/tool-definitions';
 import { elicitationAsker } from './elicitation';
-import { progressNotifier } from './progress';
-import type { RequestExtra } from './request-extra';
+import { progressNotifier, type RequestExtra } from './progress';
 
 /** The protocol allows no more in one reply. */
 const MOST_COMPLETIONS = 100;

@@ -1,4 +1,4 @@
-import { untilAborted } from '../evaluation/until-aborted';
+import { untilAborted } from '../evaluation/promises';
 import type { Runtime } from '../server/runtime';
 import { LineTransport } from './line-transport';
 import { type Connection, messageBytes, protocolServer } from './protocol-server';

@@ -1,5 +1,4 @@
-import type { Catalog, CatalogFunction, CatalogService } from '../catalog/model';
-import { namespacesOf } from './namespaces';
+import { type Catalog, type CatalogFunction, type CatalogService, namespacesOf } from '../catalog/model';
 import { namedShapes, shapeLine, signature, signatureLine, summary } from './signature';
 
 /** What the server says of itself. */

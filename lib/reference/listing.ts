@@ -1,8 +1,7 @@
-import type { Catalog, CatalogFunction } from '../catalog/model';
+import { type Catalog, type CatalogFunction, namespacesOf } from '../catalog/model';
 import { shorten } from '../text/cut-text';
-import { nearest } from '../text/nearest';
+import { suggestName } from '../text/did-you-mean';
 import { authorsFunctions, type Introduction } from './help';
-import { namespacesOf } from './namespaces';
 import { signatureLine } from './signature';
 
 export const PER_PAGE = { default: 50, max: 200 } as const;
@@ -40,13 +39,11 @@ export function listPage(
 
 function unknownNamespace(functions: readonly CatalogFunction[], namespace: string): string {
   const known = namespacesOf(functions);
-  const [near] = nearest(namespace, known);
-  const advice = near
-    ? `Did you mean ${near}?`
-    : known.length > 0
+  const choices =
+    known.length > 0
       ? `The namespaces are ${known.slice(0, 40).join(', ')}${known.length > 40 ? ' and more' : ''}.`
       : 'Every function is a global: leave namespace out.';
-  return `There is no namespace ${shorten(namespace, 100)}. ${advice}`;
+  return `There is no namespace ${shorten(namespace, 100)}. ${suggestName(namespace, known) ?? choices}`;
 }
 
 /** A page that would pass `chars` gives names alone, so that no function is skipped between pages. */

@@ -1,5 +1,6 @@
 import type { Catalog, CatalogFunction } from '../catalog/model';
 import { shorten } from '../text/cut-text';
+import { didYouMeanLines } from '../text/did-you-mean';
 import { nearest } from '../text/nearest';
 import { ENVIRONMENT_FUNCTIONS } from './environment';
 import { luadoc } from './luadoc';
@@ -60,7 +61,7 @@ function unknownName(catalog: Catalog, name: string): string {
   const similar = similarFunctions(catalog, name).flatMap((other) => catalog.functions.get(other) ?? []);
   const advice =
     similar.length > 0
-      ? ['Did you mean:', ...similar.map(signatureLine)].join('\n')
+      ? didYouMeanLines(similar.map(signatureLine))
       : 'search finds one by what it does, and list shows them all.';
   return `There is no function ${shorten(name, 100)}. ${advice}`;
 }

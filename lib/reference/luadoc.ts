@@ -1,6 +1,5 @@
 import type { ApiFunction, CatalogFunction, Field, GuestFunction, Shape } from '../catalog/model';
-import { luaKey, luaString } from '../text/lua-names';
-import { luaLiteral } from './lua-literal';
+import { luaKey, luaLiteral, luaString } from '../text/lua-names';
 import { oneLine } from './signature';
 import { reachableShapes, reachableTypes, rootTypes, STRING_ALIASES, typeText } from './type-text';
 

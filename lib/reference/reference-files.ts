@@ -1,8 +1,7 @@
-import type { Catalog, CatalogFunction, Field } from '../catalog/model';
+import { type Catalog, type CatalogFunction, type Field, namespacesOf } from '../catalog/model';
 import { ENVIRONMENT_FUNCTIONS } from './environment';
-import { type Introduction, authorsFunctions } from './help';
+import { authorsFunctions, type Introduction } from './help';
 import { backticksAround, comment, EFFECT_TEXT, fenced, fieldNotes, luadoc } from './luadoc';
-import { namespacesOf } from './namespaces';
 import { oneLine, signature } from './signature';
 import { reachableShapes, rootTypes, typeText } from './type-text';
 

@@ -39,7 +39,7 @@ export function jsonLength(value: unknown, cap: number): number {
   return Math.max(length, 2);
 }
 
-/** A large object is measured once for each level above it, and listing its keys is the whole cost. */
+/** A large object is measured several times, and listing its keys is slow, so the list is kept. */
 const knownKeys = new WeakMap<object, string[]>();
 
 function keysOf(object: object): string[] {

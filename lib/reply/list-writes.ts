@@ -52,7 +52,7 @@ function runs(group: readonly CallRecord[]): string[] {
   });
 }
 
-/** Without these, a first and a last call would read as an unbroken run. */
+/** Names the calls that were not made. Otherwise the model would take all between a first and a last as done. */
 function gaps(writes: readonly CallRecord[]): string[] {
   const unmade = writes.filter((call) => call.outcome === 'failed' || call.outcome === 'refused');
   if (unmade.length === 0) return [];

@@ -2,6 +2,7 @@ import type { Catalog, CatalogFunction } from '../catalog/model';
 import { similarFunctions } from '../reference/lookup';
 import { namedShapes, shapeLine, signature } from '../reference/signature';
 import { head, shorten } from '../text/cut-text';
+import { didYouMean } from '../text/did-you-mean';
 import { foreignNameAdvice } from './hints/foreign-names';
 import { runtimeHint } from './hints/runtime-hints';
 import { lineAt, type SourceLine, sourceLines } from './hints/source-line';
@@ -32,7 +33,7 @@ export function syntaxError(script: string, message: string, line: number | unde
   const previous = numbers.at(-2);
   // Prose before a code fence fails on its first word, and the fence is the better clue.
   const fence = /^[ \t]*```/m.exec(script);
-  // The line before is in question only if Lua gave up at the very start of this one.
+  // The mistake can be on the previous line only if Lua failed at the first token of this one.
   const token = /near '(.*)'$/.exec(message)?.[1] ?? '';
   const earlier = at(line).text.trimStart().startsWith(token) ? previous : undefined;
   const suspects = [fence ? lineAt(script, fence.index) : undefined, line, earlier];
@@ -74,16 +75,13 @@ function suggestions(catalog: Catalog, written: string, known: readonly string[]
   );
   const inNamespace = table !== '' && catalog.services.some(({ namespace }) => `${namespace}.` === table);
   const foreign = inNamespace ? undefined : foreignNameAdvice(name);
-  // Beside advice on a foreign name, only an API function of that very name is worth a mention.
+  // If the name comes from another language, suggest only an API function with exactly that name.
   const similar = similarFunctions(catalog, name, siblings).filter(
     (other) => foreign === undefined || (catalog.functions.has(other) && other.endsWith(`.${name}`)),
   );
   if (similar.length === 0) return [foreign ?? 'Find the right one with search, or see them all with list.'];
   const best = catalog.functions.get(similar[0] ?? '');
-  return [
-    [`Did you mean ${similar.join(' or ')}?`, foreign ?? []].flat().join(' '),
-    ...(best ? [usage(best)] : []),
-  ];
+  return [[didYouMean(...similar), foreign ?? []].flat().join(' '), ...(best ? [usage(best)] : [])];
 }
 
 /** The signature, and the fields of the tables nested in its arguments. */

@@ -2,7 +2,7 @@ import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value
 import { head, shorten } from '../text/cut-text';
 
 /** The start of some values as JSON, separated by commas. Its cost does not grow with their size. */
-export function brief(values: readonly WireValue[], chars: number): string {
+export function summarize(values: readonly WireValue[], chars: number): string {
   let text = '';
   const writeAll = <Item>(items: readonly Item[], writeOne: (item: Item) => void): void => {
     for (let index = 0; index < items.length && text.length <= chars; index++) {

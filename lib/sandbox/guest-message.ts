@@ -33,14 +33,14 @@ function isMessage(message: Fields, depth: number): boolean {
       return (
         isCount(message.id) &&
         isText(message.name) &&
-        isLine(message.line) &&
+        isCountIfGiven(message.line) &&
         areValues(message.args, depth) &&
         (message.exceeded === undefined || isValueLimit(message.exceeded))
       );
     case 'aborted':
-      return isText(message.message) && isLine(message.line);
+      return isCount(message.id) && isText(message.message) && isCountIfGiven(message.line);
     case 'record-as-list':
-      return isText(message.field) && isLine(message.line);
+      return isText(message.field) && isCountIfGiven(message.line);
     case 'done':
       return isFields(message.outcome) && isOutcome(message.outcome, depth);
     default:
@@ -55,13 +55,13 @@ function isOutcome(outcome: Fields, depth: number): boolean {
     case 'syntax':
     case 'runtime':
     case 'setup':
-      return isText(outcome.message) && isLine(outcome.line);
+      return isText(outcome.message) && isCountIfGiven(outcome.line) && isCountIfGiven(outcome.origin);
     case 'unknown-function':
       return isText(outcome.name) && isCount(outcome.line) && areTexts(outcome.known);
     case 'exceeded':
       return isValueLimit(outcome.limit);
     case 'memory':
-      return isLine(outcome.line);
+      return isCountIfGiven(outcome.line);
     default:
       return false;
   }
@@ -94,5 +94,5 @@ const isFields = (value: unknown): value is Fields => typeof value === 'object' 
 const isText = (value: unknown): boolean => typeof value === 'string';
 const areTexts = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
-const isLine = (value: unknown): boolean => value === undefined || isCount(value);
+const isCountIfGiven = (value: unknown): boolean => value === undefined || isCount(value);
 const isValueLimit = (value: unknown): boolean => value === 'valueBytes' || value === 'valueDepth';

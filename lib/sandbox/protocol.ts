@@ -23,6 +23,9 @@ export type ServerMessage =
   | { readonly type: 'run'; readonly functions?: readonly string[]; readonly compileOnly?: boolean }
   | { readonly type: 'reply'; readonly id: number; readonly error?: string };
 
+/** How many of a run's latest errors from calls can be the `origin` of its own. */
+export const ERRORS_REMEMBERED = 50;
+
 export const PAYLOAD_SEPARATOR = '\n';
 
 /** The outcomes that a guest can know of. */
@@ -33,7 +36,7 @@ export type GuestMessage =
   | { readonly type: 'ready' }
   | { readonly type: 'print'; readonly text: string; readonly skipped: number }
   | ({ readonly type: 'call' } & GuestCall)
-  | { readonly type: 'aborted'; readonly message: string; readonly line?: number }
+  | { readonly type: 'aborted'; readonly id: number; readonly message: string; readonly line?: number }
   | { readonly type: 'record-as-list'; readonly field: string; readonly line?: number }
   /** `retire` says that this process should get no further script. */
   | { readonly type: 'done'; readonly outcome: GuestOutcome; readonly retire?: boolean };

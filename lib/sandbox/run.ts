@@ -49,7 +49,7 @@ export interface RunListener {
   /** Several calls can be waiting for their replies at once. */
   call(call: GuestCall): void;
   /** A function of a setup module aborted: the evaluation fails even if the script catches the error. */
-  aborted(message: string, line?: number): void;
+  aborted(message: string, line: number | undefined, id: number): void;
   /** The script used `#` or `ipairs` on a record that has a list in `field`. At most once in a run. */
   recordAsList?(field: string, line?: number): void;
 }
@@ -58,7 +58,9 @@ export interface RunListener {
 export type Outcome =
   /** With `compileOnly`, `uses` lists the API functions that the script may reach. */
   | { readonly kind: 'returned'; readonly values: readonly WireValue[]; readonly uses?: readonly string[] }
-  | { readonly kind: 'syntax' | 'runtime'; readonly message: string; readonly line?: number }
+  | { readonly kind: 'syntax'; readonly message: string; readonly line?: number }
+  /** `origin` is the id of the call or abort whose error the script ended with, if it did. */
+  | { readonly kind: 'runtime'; readonly message: string; readonly line?: number; readonly origin?: number }
   /** Refused before the start. `known` holds the names beside it that do exist, API functions aside. */
   | {
       readonly kind: 'unknown-function';

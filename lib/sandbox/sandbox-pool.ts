@@ -5,7 +5,7 @@ import { Sandbox, type SandboxOwner } from './sandbox';
 
 /** How long a sandbox beyond the first may stay idle. */
 const SURPLUS_IDLE_MS = 30_000;
-/** An unused sandbox that dies younger than this is not replaced, since its successor might do the same. */
+/** A sandbox that dies unused within this time is not replaced, or a lasting fault would restart it for ever. */
 const SETTLED_MS = 1000;
 
 /** Warm sandbox processes, started on demand, and the runs that wait for one. */
@@ -155,7 +155,7 @@ export class SandboxPool {
     if (sandbox.used || age > SETTLED_MS) this.warm();
   }
 
-  /** Every idle sandbox may have died unnoticed, but a fresh one after them must do. */
+  /** Requeues a run that a dead sandbox never read. It gets one try for each sandbox, and one for a new one. */
   private retry(run: PendingRun, cause: Outcome): void {
     if (run.attempts > this.options.limits.sandboxes) return run.settle(cause);
     run.place = this.queue;

@@ -27,7 +27,7 @@ export class Sandbox implements RunPlace {
   private heard = false;
   private printedChars = 0;
   private retired = false;
-  /** Replies that the script has yet to read count as its memory, and have passed the limit. */
+  /** Set when the replies that the script has not read yet exceed its memory limit. */
   private flooded = false;
 
   constructor(
@@ -95,7 +95,7 @@ export class Sandbox implements RunPlace {
       case 'call':
         return run.stopped || this.flooded ? undefined : run.listener.call(message);
       case 'aborted':
-        return run.listener.aborted(message.message, message.line);
+        return run.listener.aborted(message.message, message.line, message.id);
       case 'record-as-list':
         return run.listener.recordAsList?.(message.field, message.line);
       case 'done':

@@ -1,5 +1,3 @@
-import type { ApiFunction } from '../catalog/model';
-import { validatorOf } from '../sources/schema/marshal/validator';
 import type { Runtime } from './runtime';
 
 export interface ExampleReport {
@@ -30,7 +28,8 @@ export async function checkExamples(runtime: Runtime): Promise<ExampleReport> {
       if (value !== true)
         failures.push(`${fn.name} is documented, but no prelude or setup module defines it.`);
     }
-    if (fn.kind === 'api') failures.push(...schemaFailures(fn));
+    const faults = fn.kind === 'api' ? (fn.binding.checkDefinition?.() ?? []) : [];
+    failures.push(...faults.map((fault) => `${fn.name} ${fault}`));
     for (const [index, example] of fn.examples.entries()) {
       let result = await runtime.evaluate(example, { auth, compileOnly: true });
       const onlyReads =
@@ -47,17 +46,4 @@ export async function checkExamples(runtime: Runtime): Promise<ExampleReport> {
     }
   }
   return { failures, ran, compiled };
-}
-
-/** In service, an author's schema is compiled only at its function's first call. */
-function schemaFailures({ name, binding }: ApiFunction): string[] {
-  if (binding.kind !== 'schema' || binding.isMounted) return [];
-  return Object.entries({ inputSchema: binding.input, outputSchema: binding.output }).flatMap(
-    ([role, schema]) => {
-      const validator = schema && validatorOf(schema);
-      return validator instanceof Error
-        ? [`${name} has an ${role} that cannot be compiled: ${validator.message}`]
-        : [];
-    },
-  );
 }

@@ -1,102 +1,93 @@
+import { fileURLToPath } from 'node:url';
 import type { DefinitionProblem } from '../catalog/definition-error';
-import type { HttpOptions, Logger, LuaServerOptions } from '../evaluation/options';
-import { nearest } from '../text/nearest';
+import {
+  FLAG,
+  FUNCTION,
+  invalidOption,
+  optionKind,
+  type OptionKind,
+  readServerOptions,
+  STRING,
+  TEXT,
+  wholeNumber,
+} from '../catalog/option-checker';
+import type { Logger } from '../evaluation/options';
+import type { SandboxOptions } from '../sandbox/run';
+import type { HttpOptions, LuaServerOptions } from './options';
+import { resolveLimits } from './resolve-limits';
+import { PRELUDE, SETUP_MODULE, TIME_ZONE } from './sandbox-options';
 
-type Expectation = readonly [description: string, holds: (value: unknown) => boolean];
+const NAME = optionKind<string>(TEXT.expected, (value) => typeof value === 'string' && value !== '');
+const LIST = optionKind<readonly unknown[]>('a list', Array.isArray);
+const OBJECT = optionKind<object>('an object', (value) => typeof value === 'object' && value !== null);
 
-const TEXT: Expectation = ['a string', (value) => typeof value === 'string'];
-const NAME: Expectation = [
-  'a string that is not empty',
-  (value) => typeof value === 'string' && value !== '',
-];
-const FLAG: Expectation = ['true or false', (value) => typeof value === 'boolean'];
-const LIST: Expectation = ['an array', Array.isArray];
-const OBJECT: Expectation = ['an object', (value) => typeof value === 'object' && value !== null];
-const FUNCTION: Expectation = ['a function', (value) => typeof value === 'function'];
+const listOf = (items: string, pattern: RegExp): OptionKind<readonly string[]> =>
+  optionKind(
+    `a list of ${items}`,
+    (value) => Array.isArray(value) && value.every((item) => typeof item === 'string' && pattern.test(item)),
+  );
 
-const EXPECTED: Record<keyof LuaServerOptions, Expectation> = {
+const SERVER: Record<keyof LuaServerOptions, OptionKind<unknown>> = {
   name: NAME,
   version: NAME,
-  description: TEXT,
+  description: STRING,
   services: LIST,
-  help: TEXT,
+  help: STRING,
   limits: OBJECT,
   readOnly: FLAG,
   maskErrors: FLAG,
   approve: FUNCTION,
   aroundCall: FUNCTION,
   onEvaluation: FUNCTION,
-  logger: [
+  logger: optionKind(
     'an object with an error method',
     (value) => typeof (value as Logger | null)?.error === 'function',
-  ],
-  prelude: TEXT,
+  ),
+  prelude: PRELUDE,
   setup: LIST,
   documentation: LIST,
-  timeZone: TEXT,
+  timeZone: TIME_ZONE,
   nodePath: NAME,
   authenticate: FUNCTION,
   http: OBJECT,
 };
 
-const whole = (min: number): Expectation => [
-  `a whole number from ${min} to ${2 ** 31 - 1}`,
-  (value) => Number.isInteger(value) && (value as number) >= min && (value as number) < 2 ** 31,
-];
-const each = (description: string, holds: (text: string) => boolean): Expectation => [
-  `an array of ${description}`,
-  (value) => Array.isArray(value) && value.every((item) => typeof item === 'string' && holds(item)),
-];
+const REQUIRED = ['name', 'version', 'services'] as const;
 
-const EXPECTED_HTTP: Record<keyof HttpOptions, Expectation> = {
+const HTTP: Record<keyof HttpOptions, OptionKind<unknown>> = {
   stateless: FLAG,
-  allowedHosts: each('host names with no scheme, port or wildcard', (host) =>
-    /^([\w.-]+|\[[\da-f:]+\])$/i.test(host),
-  ),
-  allowedOrigins: each('origins such as "https://app.example.com"', (origin) =>
-    /^[\w+-]+:\/\/[^/*\s]+\/?$/.test(origin),
-  ),
+  allowedHosts: listOf('host names with no scheme, port or wildcard', /^([\w.-]+|\[[\da-f:]+\])$/i),
+  allowedOrigins: listOf('origins such as "https://app.example.com"', /^[\w+-]+:\/\/[^/*\s]+\/?$/),
   allowUnauthenticated: FLAG,
-  resourceMetadataUrl: ['a URL', (value) => typeof value === 'string' && URL.canParse(value)],
-  maxSessions: whole(1),
-  sessionIdleMs: whole(1),
-  shutdownMs: whole(0),
+  resourceMetadataUrl: optionKind('a URL', (value) => typeof value === 'string' && URL.canParse(value)),
+  maxSessions: wholeNumber(1, 2 ** 31 - 1),
+  sessionIdleMs: wholeNumber(1, 2 ** 31 - 1),
+  shutdownMs: wholeNumber(0, 2 ** 31 - 1),
 };
 
-const REQUIRED = new Set(['name', 'version', 'services']);
-
-/**
- * Checks what the compiler would, for authors who only transpile: a misspelt `readOnly` must not
- * leave a server open. Returns the options without those that are of the wrong type.
- */
-export function checkOptions(given: LuaServerOptions): {
-  options: LuaServerOptions;
-  problems: DefinitionProblem[];
-} {
-  const problems: DefinitionProblem[] = [];
-  const valid = validEntries(given, EXPECTED, '', problems);
-  validEntries(valid.http ?? {}, EXPECTED_HTTP, 'http.', problems);
-  return { options: { services: [], ...valid } as unknown as LuaServerOptions, problems };
+interface CheckedOptions {
+  /** Without those that are invalid. */
+  readonly options: LuaServerOptions;
+  readonly sandbox: SandboxOptions;
+  readonly problems: readonly DefinitionProblem[];
 }
 
-function validEntries(
-  given: object,
-  expected: Record<string, Expectation>,
-  prefix: string,
-  problems: DefinitionProblem[],
-): Record<string, unknown> {
-  for (const name of Object.keys(given).filter((key) => !Object.hasOwn(expected, key))) {
-    const [near] = nearest(name, Object.keys(expected));
-    const fix = near ? `Did you mean ${near}?` : 'Remove it.';
-    problems.push({ place: prefix + name, message: `is not an option of LuaServer. ${fix}` });
+/** Finds every mistake in the server's options that shows without starting anything. */
+export function checkServerOptions(given: LuaServerOptions): CheckedOptions {
+  const problems = REQUIRED.filter((name) => given[name] === undefined).map((name) =>
+    invalidOption(name, SERVER[name], undefined),
+  );
+  const options = { services: [], ...readServerOptions('', given, SERVER, problems) } as LuaServerOptions;
+  readServerOptions('http.', options.http ?? {}, HTTP, problems);
+  const { limits, problems: limitProblems } = resolveLimits(options.limits);
+  problems.push(...limitProblems);
+
+  const setup = (options.setup ?? []).map((file) => (/^file:\/\//.test(file) ? fileURLToPath(file) : file));
+  for (const [index, file] of setup.entries()) {
+    const kind = SETUP_MODULE.find((each): boolean => !each.accepts(file));
+    if (kind) problems.push(invalidOption(`setup[${index}]`, kind, file));
   }
-  const valid: Record<string, unknown> = {};
-  for (const [name, [description, holds]] of Object.entries(expected)) {
-    const value = (given as Record<string, unknown>)[name];
-    if (holds(value)) valid[name] = value;
-    else if (value !== undefined || REQUIRED.has(prefix + name)) {
-      problems.push({ place: prefix + name, message: `must be ${description}.` });
-    }
-  }
-  return valid;
+  const { prelude, timeZone = 'UTC', nodePath } = options;
+  const sandbox = { limits, prelude: prelude === undefined ? [] : [prelude], setup, timeZone, nodePath };
+  return { options, sandbox, problems };
 }

@@ -1,5 +1,4 @@
 import type { Logger } from '../evaluation/options';
-import { LuaError } from '../service/lua-error';
 
 /** The author's logger, or stderr. A logger that throws must not take an evaluation with it. */
 export function safeLogger(logger: Logger | undefined): Logger {
@@ -14,12 +13,4 @@ export function safeLogger(logger: Logger | undefined): Logger {
       console.error('%s', message, ...causes);
     },
   };
-}
-
-/** Logs what the author's validators, transforms and getters threw while a value of `owner` was marshaled. */
-export function logThrown(logger: Logger, owner: string, thrown: readonly unknown[] = []): void {
-  for (const error of thrown) {
-    if (!(error instanceof LuaError))
-      logger.error(`A validator, transform or getter of ${owner} threw`, error);
-  }
 }

@@ -1,14 +1,13 @@
 import type { CatalogPrompt, ValueType } from '../catalog/model';
-import { exceptionText, HandlerContext } from '../evaluation/handler-context';
+import { exceptionText, logThrown } from '../evaluation/exceptions';
+import { HandlerContext } from '../evaluation/handler-context';
 import type { EvaluateOptions } from '../evaluation/options';
-import { Scope } from '../evaluation/shared-context';
-import { untilAborted } from '../evaluation/until-aborted';
+import { untilAborted } from '../evaluation/promises';
+import { SharedContext } from '../evaluation/shared-context';
 import { currentCall } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
-import { readPromptArguments } from '../sources/classes/marshal/read-prompt-arguments';
 import { shorten } from '../text/cut-text';
-import { nearest } from '../text/nearest';
-import { logThrown } from './logger';
+import { suggestName } from '../text/did-you-mean';
 import type { Runtime } from './runtime';
 
 export interface Message {
@@ -29,25 +28,24 @@ export async function renderPrompt(
   const { prompts } = runtime.catalogFor(options.auth);
   const prompt = prompts.get(name);
   if (prompt === undefined) {
-    const [near] = nearest(name, prompts.keys());
-    const advice = near ? ` Did you mean ${near}?` : '';
-    return { fault: 'caller', message: `There is no prompt ${shorten(name, 100)}.${advice}` };
+    const advice = suggestName(name, prompts.keys()) ?? '';
+    return { fault: 'caller', message: `There is no prompt ${shorten(name, 100)}. ${advice}`.trim() };
   }
-  const scope = new Scope(runtime.limits, runtime.logger, options);
-  const cancel = (cause: string): void => scope.abort(new DOMException(cause, 'AbortError'));
+  const shared = new SharedContext(runtime.limits, runtime.logger, options);
+  const cancel = (cause: string): void => shared.abort(new DOMException(cause, 'AbortError'));
   const withdraw = (): void => cancel('the request was cancelled');
   const { timeoutMs } = runtime.limits;
   const timer = setTimeout(cancel, timeoutMs, `the time limit of ${timeoutMs} ms (timeoutMs) was reached`);
   options.signal?.addEventListener('abort', withdraw);
-  const context = new HandlerContext(scope, name, () => undefined);
+  const context = new HandlerContext(shared, name, () => undefined);
   const work = currentCall.run(context, () => render(runtime, prompt, args, context));
-  const finished = untilAborted(work, scope.signal).finally(() => {
+  const finished = untilAborted(work, shared.signal).finally(() => {
     clearTimeout(timer);
     options.signal?.removeEventListener('abort', withdraw);
-    return scope.end();
+    return shared.end();
   });
   const rendered = await runtime.track({ cancel }, finished);
-  return rendered ?? { fault: 'server', message: `${name}: ${(scope.signal.reason as Error).message}.` };
+  return rendered ?? { fault: 'server', message: `${name}: ${(shared.signal.reason as Error).message}.` };
 }
 
 async function render(
@@ -58,7 +56,7 @@ async function render(
 ): Promise<RenderedPrompt> {
   const { name, description } = prompt;
   try {
-    const checked = await readPromptArguments(prompt, args, options);
+    const checked = await prompt.readArguments(args, options);
     if (!checked.ok) {
       logThrown(logger, name, checked.thrown);
       return { fault: 'caller', message: `${name}: ${checked.problems.join('; ')}` };

@@ -1,25 +1,22 @@
-import { fileURLToPath } from 'node:url';
-import { assembleCatalog } from '../catalog/assemble-catalog';
 import { DefinitionError, type DefinitionProblem } from '../catalog/definition-error';
-import { isMounted } from '../catalog/function-source';
+import { isFoundLate } from '../catalog/function-source';
 import type { Catalog } from '../catalog/model';
 import { type VisibleCatalog, VisibleCatalogs } from '../catalog/visible-catalogs';
 import { Evaluation, type RunOptions } from '../evaluation/evaluation';
-import type { EvaluationEvent, Logger, LuaServerOptions } from '../evaluation/options';
-import { untilAborted } from '../evaluation/until-aborted';
+import type { Logger } from '../evaluation/options';
+import { untilAborted } from '../evaluation/promises';
 import type { Introduction } from '../reference/help';
 import type * as Search from '../reference/search/search-index';
 import type { EvaluationResult } from '../reply/result';
-import { type Limits, resolveLimits } from '../sandbox/limits';
+import type { Limits } from '../sandbox/limits';
 import { SandboxPool } from '../sandbox/sandbox-pool';
 import type { Auth } from '../service/call-context';
 import { type Effect, EFFECTS } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
-import { checkDefaults } from '../sources/classes/marshal/check-defaults';
-import { reflectServices } from '../sources/classes/reflect-service';
-import { checkOptions } from './check-options';
+import { buildCatalog } from '../sources/build-catalog';
+import { checkServerOptions } from './check-options';
 import { safeLogger } from './logger';
-import { checkSandboxOptions } from './sandbox-options';
+import type { EvaluationEvent, LuaServerOptions } from './options';
 import { ServiceLifetimes } from './service-lifetimes';
 import { traced } from './tracing';
 
@@ -46,18 +43,15 @@ export class Runtime {
   private index: Promise<Search.SearchIndex> | undefined;
 
   constructor(given: LuaServerOptions, builtins: LuaService) {
-    const { options, problems } = checkOptions(given);
-    const { limits, problems: limitProblems } = resolveLimits(options.limits);
-    const { prelude, nodePath, timeZone = 'UTC' } = options;
-    const setup = (options.setup ?? []).map((file) => (/^file:\/\//.test(file) ? fileURLToPath(file) : file));
-    const sandbox = { limits, prelude: prelude === undefined ? [] : [prelude], setup, timeZone, nodePath };
+    const { options, sandbox, problems } = checkServerOptions(given);
+    const { limits, timeZone } = sandbox;
     this.options = options;
     this.limits = limits;
     this.logger = safeLogger(options.logger);
     this.about = { ...options, builtins, limits, timeZone };
     this.readOnly = options.readOnly ?? false;
-    this.catalogs = this.reflect([...problems, ...limitProblems, ...checkSandboxOptions(sandbox)]);
-    this.isIncomplete = options.services.some(isMounted);
+    this.catalogs = this.reflect(problems);
+    this.isIncomplete = options.services.some(isFoundLate);
     this.pool = new SandboxPool(sandbox, (message) => this.logger.error(message));
     this.services = new ServiceLifetimes(options.services, this.logger);
   }
@@ -103,7 +97,10 @@ export class Runtime {
     const { auth } = runOptions;
     const writable = (): Catalog => this.catalogs.for(auth, false);
     const catalog = this.catalogs.for(auth, runOptions.readOnly ?? this.readOnly);
-    const evaluation = new Evaluation({ options, limits, logger, pool, catalog, writable }, runOptions);
+    const evaluation = new Evaluation(
+      { options, limits, logger, pool, catalog, writable, traced },
+      runOptions,
+    );
     if (this.closing) evaluation.cancel('the server is shutting down');
     const finished = traced('yith.evaluate', async (span) => {
       const start = performance.now();
@@ -146,11 +143,13 @@ export class Runtime {
   }
 
   private reflect(found: readonly DefinitionProblem[]): VisibleCatalogs {
-    const parts = reflectServices([this.about.builtins, ...this.options.services]);
-    const assembled = assembleCatalog(parts, this.options.documentation ?? []);
-    const problems = [...found, ...assembled.problems, ...checkDefaults(assembled.catalog)];
+    const built = buildCatalog(
+      [this.about.builtins, ...this.options.services],
+      this.options.documentation ?? [],
+    );
+    const problems = [...found, ...built.problems];
     if (problems.length > 0) throw new DefinitionError(problems);
-    return new VisibleCatalogs(assembled.catalog);
+    return new VisibleCatalogs(built.catalog);
   }
 
   private async report(event: EvaluationEvent): Promise<void> {

@@ -1,4 +1,4 @@
-import { isMounted } from '../catalog/function-source';
+import { isFoundLate } from '../catalog/function-source';
 import type { Logger } from '../evaluation/options';
 import type { LuaService } from '../service/lua-service';
 
@@ -16,7 +16,7 @@ export class ServiceLifetimes {
 
   async start(): Promise<void> {
     for (const service of this.services) {
-      this.mounting = isMounted(service) ? service : undefined;
+      this.mounting = isFoundLate(service) ? service : undefined;
       if (this.mounting && this.interrupted) throw new Error('The server was closed while it was starting.');
       await service.onStart();
       this.started.push(service);

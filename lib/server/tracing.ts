@@ -1,12 +1,8 @@
 import type * as OpenTelemetry from '@opentelemetry/api';
+import type { Span } from '../evaluation/environment';
 
 /** Every copy of the OpenTelemetry API finds the installed provider here. */
 const REGISTRY = Symbol.for('opentelemetry.js.api.1');
-
-export interface Span {
-  /** `failure` is the kind of error, if there was one. */
-  end(attributes: Record<string, string | number>, failure?: string): void;
-}
 
 const NO_SPAN: Span = { end: () => undefined };
 

@@ -44,3 +44,26 @@ export function luaString(text: string): string {
 export function luaKey(name: string): string {
   return isLuaIdentifier(name) ? name : `[${luaString(name)}]`;
 }
+
+/** A JSON value as a script would write it. */
+export function luaLiteral(value: unknown): string {
+  if (value === null) return 'json.null';
+  if (typeof value === 'string') return luaString(value);
+  if (typeof value !== 'object') return String(value);
+  const parts = Array.isArray(value)
+    ? value.map(luaLiteral)
+    : Object.entries(value).map(([key, item]) => `${luaKey(key)} = ${luaLiteral(item)}`);
+  return parts.length === 0 ? '{}' : `{ ${parts.join(', ')} }`;
+}
+
+/** A name that a script can write, as near to `original` as Lua allows. */
+export function luaName(original: string, isGlobal: boolean): string {
+  const name = original
+    .normalize('NFKD')
+    .replace(/(?<=[A-Za-z])\p{M}+/gu, '')
+    .normalize('NFC')
+    .replace(/(?!\w)[\p{L}\p{N}\p{M}]/gu, (letter) => `u${letter.codePointAt(0)?.toString(16)}`)
+    .replace(/\W+/g, '_')
+    .replace(/^_{2,}|^(?=\d)/, '_');
+  return LUA_KEYWORDS.has(name) || (isGlobal && LUA_GLOBALS.has(name)) ? `${name}_` : name;
+}

@@ -1,5 +1,5 @@
 import type { RunOptions } from '../evaluation/evaluation';
-import { untilAborted } from '../evaluation/until-aborted';
+import { untilAborted } from '../evaluation/promises';
 import { helpText } from '../reference/help';
 import { listPage, pageText } from '../reference/listing';
 import { docsText } from '../reference/lookup';
@@ -8,7 +8,7 @@ import { signature } from '../reference/signature';
 import type { ImageContent } from '../reply/result';
 import type { Runtime } from '../server/runtime';
 import { cutLines, shorten } from '../text/cut-text';
-import { nearest } from '../text/nearest';
+import { suggestName } from '../text/did-you-mean';
 import { readToolArguments, type ToolArguments } from './tool-arguments';
 import { HITS, type ToolName, TOOLS } from './tool-definitions';
 
@@ -93,7 +93,6 @@ function unknownTool(runtime: Runtime, name: string, { auth }: RunOptions): stri
   const fn = runtime.catalogFor(auth).functions.get(name);
   if (fn)
     return `Error: ${name} is a Lua function, not a tool. Call it in a script, through evaluate: ${signature(fn)}`;
-  const [near] = nearest(name, Object.keys(TOOLS));
-  const advice = near ? `Did you mean ${near}?` : `The tools are ${Object.keys(TOOLS).join(', ')}.`;
+  const advice = suggestName(name, Object.keys(TOOLS)) ?? `The tools are ${Object.keys(TOOLS).join(', ')}.`;
   return `Error: there is no tool ${shorten(name, 100)}. ${advice}`;
 }

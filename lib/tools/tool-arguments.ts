@@ -1,6 +1,8 @@
+import { withHint } from '../marshal/problems';
 import { fitJson } from '../reply/fit-json';
 import { problemList } from '../reply/script-errors';
 import { shorten } from '../text/cut-text';
+import { didYouMeanClause } from '../text/did-you-mean';
 import { nearest } from '../text/nearest';
 import { type Property, type Tool, type ToolName, TOOLS } from './tool-definitions';
 
@@ -41,7 +43,7 @@ export function readToolArguments<Name extends ToolName>(
     const property = Object.hasOwn(tool.properties, key) ? tool.properties[key] : undefined;
     if (property === undefined) {
       const [near] = nearest(key, Object.keys(tool.properties));
-      problems.push(`unknown argument ${shorten(key, 50)}${near ? ` (did you mean ${near}?)` : ''}`);
+      problems.push(withHint(`unknown argument ${shorten(key, 50)}`, near && didYouMeanClause(near)));
     } else if (value !== null && value !== undefined) {
       args[key] = normalised(name, property, value);
       if (!fits(property, args[key])) {

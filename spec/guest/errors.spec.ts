@@ -27,7 +27,8 @@ describe('a runtime error on line 2', () => {
     ['\nload("error({})")()', '{}'],
     ['\nlocal function f() return 1 + f() end\nf()', 'stack overflow'],
   ])('has that line in %j', async (code, message) => {
-    expect((await runIn(pool, code)).outcome).toEqual({ kind: 'runtime', message, line: 2 });
+    const origin = message === 'fail: out of stock' ? expect.any(Number) : undefined;
+    expect((await runIn(pool, code)).outcome).toEqual({ kind: 'runtime', message, line: 2, origin });
   });
 
   it('has a message of bounded length', async () => {

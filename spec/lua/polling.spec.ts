@@ -1,5 +1,5 @@
-import { compile, lua, pop, push, setHooks } from '../../dist/lua';
-import { createState, fields } from '../../dist/lua/libraries';
+import { compile, fields, lua, pop, push, setHooks } from '../../dist/lua';
+import { createState } from '../../dist/lua/libraries';
 
 /** Runs `work` after `setup`, with hooks that see only the work. */
 function watch(setup: string, work: string) {

@@ -1,5 +1,5 @@
-import { compile, lua, pop, push, type NativeFunction } from '../../dist/lua';
-import { createState, fields } from '../../dist/lua/libraries';
+import { compile, fields, lua, pop, push, type NativeFunction } from '../../dist/lua';
+import { createState } from '../../dist/lua/libraries';
 import { useLua } from './lua';
 
 const { gives } = useLua();

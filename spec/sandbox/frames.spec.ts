@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { encodeFrame, FrameReader } from '../../lib/sandbox/frames';
 import { parseGuestMessage } from '../../lib/sandbox/guest-message';
-import { resolveLimits } from '../../lib/sandbox/limits';
+import { resolveLimits } from '../../lib/server/resolve-limits';
 
 describe('frames', () => {
   it('arrive whole and in order, however the stream is cut', () => {

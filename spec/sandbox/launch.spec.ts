@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { launch, planLaunch } from '../../lib/sandbox/launch';
-import { resolveLimits } from '../../lib/sandbox/limits';
+import { resolveLimits } from '../../lib/server/resolve-limits';
 import { ROOT } from '../support/processes';
 
 const folder = mkdtempSync(join(tmpdir(), 'yith-launch-'));

@@ -1,4 +1,5 @@
-import { resolveLimits, type Limits } from '../../lib/sandbox/limits';
+import type { Limits } from '../../lib/sandbox/limits';
+import { resolveLimits } from '../../lib/server/resolve-limits';
 import type { CallReply, GuestCall, SandboxOptions } from '../../lib/sandbox/run';
 import { SandboxPool } from '../../lib/sandbox/sandbox-pool';
 

@@ -70,9 +70,9 @@ it('lists every mistake in the options at once', () => {
     } as any);
   expect(attempt).toThrow(DefinitionError);
   for (const part of [
-    'name must be',
+    'name is "". Give a string that is not empty',
     'Did you mean readOnly?',
-    'maskErrors must be true or false',
+    'maskErrors is "false". Give true or false',
     'limits.queue',
     'timeZone',
     'http.allowedHosts',

@@ -1,6 +1,6 @@
 import { DefinitionError, Doc, LuaFunction, LuaServer, LuaService, Nothing, Param } from 'yith';
 import { assembleCatalog } from '../../lib/catalog/assemble-catalog';
-import { reflectServices } from '../../lib/sources/classes/reflect-service';
+import { reflectServices } from '../../lib/sources/build-catalog';
 
 export function catalogOf(...services): any {
   const { catalog, problems } = assembleCatalog(reflectServices(services), []);

@@ -1,4 +1,4 @@
-import { nearest } from '../../text/nearest';
+import { suggestName } from '../../text/did-you-mean';
 import { CALLER, type Command, UsageError, YES } from '../command';
 import { launchArguments } from '../launch-arguments';
 
@@ -19,8 +19,7 @@ export const config: Command = {
     const letters = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
     const [, client] = [...CLIENTS].find(([name]) => letters(name) === letters(typed)) ?? [];
     if (client === undefined) {
-      const [near] = nearest(typed, CLIENTS.keys());
-      const advice = near ? `Did you mean ${near}?` : `Use one of ${[...CLIENTS.keys()].join(', ')}.`;
+      const advice = suggestName(typed, CLIENTS.keys()) ?? `Use one of ${[...CLIENTS.keys()].join(', ')}.`;
       throw new UsageError(`There is no client "${typed}". ${advice}`);
     }
     const passedOn = Object.entries(flags).map(([name, value]) =>

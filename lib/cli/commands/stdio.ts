@@ -1,4 +1,4 @@
-import { untilAborted } from '../../evaluation/until-aborted';
+import { untilAborted } from '../../evaluation/promises';
 import type * as Stdio from '../../mcp/serve-stdio';
 import { CALLER, type Command, YES } from '../command';
 

@@ -1,11 +1,22 @@
 import type { LuaString, Value } from '../../lua';
-import type { GuestSettings } from '../../sandbox/protocol';
+import { ERRORS_REMEMBERED, type GuestSettings } from '../../sandbox/protocol';
 import { receive, send, sendBytes } from '../channel';
 import { encodeWire } from '../values/encode';
-import { Signal } from './signal';
 
 /** Ids are never reused, so a reply that was under way when its run ended matches nothing. */
 let lastId = 0;
+
+/** Something that happens once, and that one task may be waiting for. */
+export class Signal {
+  fired = false;
+  listener: (() => void) | undefined;
+
+  fire(): void {
+    if (this.fired) return;
+    this.fired = true;
+    this.listener?.();
+  }
+}
 
 /** An API call, which fires when its reply has come. */
 export class Call extends Signal {
@@ -21,6 +32,7 @@ export class Call extends Signal {
 export class Calls {
   private readonly inFlight = new Map<number, Call>();
   private bytesInFlight = 0;
+  private readonly errors: { readonly id: number; readonly message: string }[] = [];
 
   constructor(private readonly limits: GuestSettings['limits']) {}
 
@@ -48,9 +60,29 @@ export class Calls {
     if (!call) return;
     this.inFlight.delete(message.id);
     this.bytesInFlight -= call.argumentBytes;
+    if (message.error !== undefined) this.remember(message.id, message.error);
     call.error = message.error;
     call.payload = payload;
     call.fire();
+  }
+
+  /** Tells the server that a function of a setup module has aborted. */
+  abort(message: string, line: number | undefined): void {
+    const id = ++lastId;
+    this.remember(id, message);
+    send({ type: 'aborted', id, message, line });
+  }
+
+  /**
+   * The id of the call that a script's final error comes from. To Lua an error is only a string, which a script
+   * may catch and raise again inside words of its own, so this is the one place where it is known by its text.
+   */
+  originOf(error: string): number | undefined {
+    return this.errors.findLast(({ message }) => error.includes(message))?.id;
+  }
+
+  private remember(id: number, message: string): void {
+    if (this.errors.push({ id, message }) > ERRORS_REMEMBERED) this.errors.shift();
   }
 
   /** The server holds a call's arguments until it replies, so overlapping calls share one `valueBytes`. */

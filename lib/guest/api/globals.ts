@@ -2,6 +2,7 @@ import {
   anyArgument,
   argument,
   argumentCount,
+  fields,
   type FieldSource,
   fromText,
   globalsOf,
@@ -16,13 +17,12 @@ import {
   typeName,
   type Value,
 } from '../../lua';
-import { createState, fields, librariesOf, LIBRARY_NAMES } from '../../lua/libraries';
+import { createState, librariesOf, LIBRARY_NAMES } from '../../lua/libraries';
 import type { Host } from '../host';
 import { decodeJson, decodeWire } from '../values/decode';
 import { encodeJson } from '../values/encode';
 import { inspect } from '../values/inspect';
 import { NULL } from '../values/null';
-import type { ApiIndex } from './api-index';
 import { parallel, parallelMap } from './parallel';
 
 const MODULES = [...LIBRARY_NAMES, 'json'].sort();
@@ -49,8 +49,8 @@ const BUILT_INS = new Map<string, (L: LuaState, host: Host) => number>([
 ]);
 
 /** What a state has beyond the standard libraries: the built-ins and the API. */
-export function hostGlobals(host: Host, api: ApiIndex): FieldSource {
-  const apiGlobals = api.asGlobals((name) => (L) => callApi(L, host, name));
+export function hostGlobals(host: Host): FieldSource {
+  const apiGlobals = host.api.asGlobals((name) => (L) => callApi(L, host, name));
   return {
     get(name) {
       const builtIn = BUILT_INS.get(name);

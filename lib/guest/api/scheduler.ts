@@ -1,7 +1,6 @@
 import { lua, type LuaState, type NativeFunction, pop, push, raiseValue, spend, type Value } from '../../lua';
 import type { Lines } from '../lines';
-import type { Calls } from './calls';
-import { Signal } from './signal';
+import { type Calls, Signal } from './calls';
 
 const STRAY_YIELD = 'attempt to yield from a parallel task, outside a coroutine of its own';
 /** A coroutine takes about as much memory as this many turns of a small loop. */

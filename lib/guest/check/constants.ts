@@ -1,6 +1,6 @@
 import type { BinaryExpression, Expression } from 'luaparse';
 import type { Environment } from './environment';
-import type { Survey } from './name-uses';
+import type { NameUses } from './name-uses';
 import { isCall, operands } from './syntax';
 import type { Variable } from './variable';
 
@@ -15,7 +15,7 @@ export class Constants {
   private readonly known = new Map<Variable, Constant | undefined>();
 
   constructor(
-    private readonly survey: Survey,
+    private readonly uses: NameUses,
     private readonly environment: Environment,
   ) {}
 
@@ -52,7 +52,7 @@ export class Constants {
         return this.value(left === (node.operator === 'or') ? node.left : node.right);
       }
       default:
-        return isCall(node) ? this.typeCall(operands(node)) : this.variable(this.survey.variableOf(node));
+        return isCall(node) ? this.typeCall(operands(node)) : this.variable(this.uses.variableOf(node));
     }
   }
 
@@ -85,7 +85,7 @@ export class Constants {
   }
 
   private typeCall([callee, argument]: Expression[]): Constant | undefined {
-    if (!callee || !argument || this.survey.variableOf(callee)?.path?.join('.') !== 'type') return undefined;
+    if (!callee || !argument || this.uses.variableOf(callee)?.path?.join('.') !== 'type') return undefined;
     const value = this.value(argument);
     if (value === undefined) return undefined;
     if (value === null) return 'nil';
@@ -105,7 +105,7 @@ export class Constants {
   private derive({ onlyValue, path, writes, table }: Variable): Constant | undefined {
     if (onlyValue) return this.value(onlyValue);
     if (writes.length > 0) return undefined;
-    // Neither a local that is never assigned, nor a field that is left out of a private table, holds anything.
+    // A local that is never assigned is nil. So is an absent field of a table that no other code can reach.
     if (!table || (table.onlyValue?.type === 'TableConstructorExpression' && !table.escapes)) return null;
     if (!path) return undefined;
     const type = this.environment.fixedType(path);

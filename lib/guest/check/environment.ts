@@ -1,4 +1,4 @@
-import type { Survey } from './name-uses';
+import type { NameUses } from './name-uses';
 import type { Variable } from './variable';
 
 /**
@@ -10,8 +10,8 @@ export type TypeAt = (path: readonly string[]) => string | undefined;
 /** Tells what a global is certain to be for as long as a script runs. */
 export class Environment {
   constructor(
-    private readonly script: Survey,
-    private readonly preludes: readonly Survey[],
+    private readonly script: NameUses,
+    private readonly preludes: readonly NameUses[],
     private readonly typeAt: TypeAt,
   ) {}
 
@@ -38,17 +38,17 @@ export class Environment {
 }
 
 function mayChange(
-  survey: Survey,
+  uses: NameUses,
   path: readonly string[],
   type: string | undefined,
   hasRun: boolean,
 ): boolean {
-  let variable: Variable | undefined = survey.globals;
+  let variable: Variable | undefined = uses.globals;
   for (const [depth, name] of path.entries()) {
     if (variable.escapes || [...variable.methods].some((method) => method !== name)) return true;
     variable = variable.fields.get(name);
     if (!variable) return false;
-    // What a prelude defines is in the state already, and a table that it built in place has no alias.
+    // A prelude has already run, so its own definition of this name is no later change.
     const isLast = depth === path.length - 1;
     const isDefinition = isLast ? type !== 'nil' : variable.onlyValue?.type === 'TableConstructorExpression';
     if (variable.writes.length > 0 && !(hasRun && isDefinition)) return true;

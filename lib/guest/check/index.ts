@@ -5,7 +5,7 @@ import type { Script } from '../script';
 import { Environment } from './environment';
 import { findMissingCall } from './missing-call';
 import { readsMissingName } from './missing-names';
-import { Survey } from './name-uses';
+import { NameUses } from './name-uses';
 import { reachableFunctions } from './reachable-functions';
 
 /** A syntax tree can be this many times the size of its source, and must not cost a script its memory. */
@@ -14,7 +14,7 @@ const MOST_KNOWN_NAMES = 2000;
 
 /** Looks at a script after the state has been prepared, and before the script starts. */
 export class ScriptCheck {
-  private preludeSurveys: Survey[] | undefined;
+  private preludeUses: NameUses[] | undefined;
 
   constructor(private readonly preludes: readonly string[]) {}
 
@@ -23,8 +23,8 @@ export class ScriptCheck {
     const globals = globalsOf(host.state);
     const typeAt = (path: readonly string[]): string | undefined => typeAtPath(globals, path);
     if (!readsMissingName(script.closure.p, typeAt)) return undefined;
-    const call = this.analyse(host, script, (survey, preludes) =>
-      findMissingCall(survey, new Environment(survey, preludes, typeAt)),
+    const call = this.analyse(host, script, (uses, preludes) =>
+      findMissingCall(uses, new Environment(uses, preludes, typeAt)),
     );
     if (!call) return undefined;
     const known = namesBeside(globals, call.path).filter((name) => !host.api.has(name));
@@ -40,7 +40,7 @@ export class ScriptCheck {
   findUses(host: Host, script: Script): readonly string[] {
     const { functions } = host.api;
     return (
-      this.analyse(host, script, (survey, preludes) => reachableFunctions(functions, survey, preludes)) ??
+      this.analyse(host, script, (uses, preludes) => reachableFunctions(functions, uses, preludes)) ??
       functions
     );
   }
@@ -49,12 +49,12 @@ export class ScriptCheck {
   private analyse<T>(
     host: Host,
     { source }: Script,
-    analysis: (script: Survey, preludes: Survey[]) => T,
+    analysis: (script: NameUses, preludes: NameUses[]) => T,
   ): T | undefined {
     if (source.length * TREE_GROWTH > host.limits.memoryMb * 1024 * 1024) return undefined;
     try {
-      this.preludeSurveys ??= this.preludes.map((prelude) => new Survey(Buffer.from(prelude)));
-      return analysis(new Survey(Buffer.from(source)), this.preludeSurveys);
+      this.preludeUses ??= this.preludes.map((prelude) => new NameUses(Buffer.from(prelude)));
+      return analysis(new NameUses(Buffer.from(source)), this.preludeUses);
     } catch (error) {
       if (error instanceof SyntaxError || error instanceof RangeError) return undefined;
       throw error;

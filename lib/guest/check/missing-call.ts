@@ -1,7 +1,7 @@
 import type { Expression, ForNumericStatement, IfStatement, Statement } from 'luaparse';
 import { Constants } from './constants';
 import type { Environment } from './environment';
-import type { Survey } from './name-uses';
+import type { NameUses } from './name-uses';
 import { isCall, operands } from './syntax';
 
 /** Functions that call the functions among their arguments and let their errors through. */
@@ -13,9 +13,9 @@ export interface MissingCall {
 }
 
 /** The first call to a function that cannot exist, in code that can run with nothing to catch the error. */
-export function findMissingCall(survey: Survey, environment: Environment): MissingCall | undefined {
-  const walk = new Walk(survey, environment);
-  walk.block(survey.body);
+export function findMissingCall(uses: NameUses, environment: Environment): MissingCall | undefined {
+  const walk = new Walk(uses, environment);
+  walk.block(uses.body);
   return walk.found;
 }
 
@@ -26,14 +26,14 @@ class Walk {
   private readonly entered = new Set<Expression>();
   private readonly gotos = new Set<string>();
   private breaks = false;
-  /** A script that reads `_VERSION` may, past any open choice, be in code that is meant for another Lua. */
+  /** If a script reads `_VERSION`, any branch that we cannot decide may be meant for another Lua. */
   private mayBeForOtherLua = false;
 
   constructor(
-    private readonly survey: Survey,
+    private readonly uses: NameUses,
     private readonly environment: Environment,
   ) {
-    this.constants = new Constants(survey, environment);
+    this.constants = new Constants(uses, environment);
   }
 
   /** This and the methods for statements tell whether control can reach the end. */
@@ -132,7 +132,7 @@ class Walk {
   }
 
   private noteOpenChoice(): void {
-    this.mayBeForOtherLua = this.survey.globals.fields.has('_VERSION');
+    this.mayBeForOtherLua = this.uses.globals.fields.has('_VERSION');
   }
 
   private expressions(nodes: Expression[]): void {
@@ -151,7 +151,7 @@ class Walk {
   }
 
   private call(callee: Expression, args: Expression[]): void {
-    const variable = this.survey.variableOf(callee);
+    const variable = this.uses.variableOf(callee);
     if (variable?.path && !this.mayBeForOtherLua && this.environment.isMissing(variable)) {
       this.found ??= { path: variable.path, line: callee.loc?.start.line ?? 1 };
     }
@@ -160,14 +160,14 @@ class Walk {
     if (!UNPROTECTED_CALLERS.has(this.globalName(callee) ?? '')) return;
     const isTaskList = this.globalName(callee) === 'parallel';
     for (const argument of isTaskList
-      ? args.flatMap((list) => operands(this.survey.definitionOf(list)))
+      ? args.flatMap((list) => operands(this.uses.definitionOf(list)))
       : args) {
       this.enter(argument);
     }
   }
 
   private enter(callee: Expression): void {
-    const target = this.survey.definitionOf(callee);
+    const target = this.uses.definitionOf(callee);
     if (target.type !== 'FunctionDeclaration' || this.entered.has(target)) return;
     this.entered.add(target);
     this.block(target.body);
@@ -175,7 +175,7 @@ class Walk {
 
   /** The dotted name of a global that the script does not replace. */
   private globalName(node: Expression): string | undefined {
-    const variable = this.survey.variableOf(node);
+    const variable = this.uses.variableOf(node);
     return variable?.writes.length === 0 ? variable.path?.join('.') : undefined;
   }
 }

@@ -7,7 +7,7 @@ import { Variable } from './variable';
 const REFLECTIVE = ['_G', '_ENV', 'load'];
 
 /** What a chunk does with each of its names, wherever it does so and whether or not that code can run. */
-export class Survey {
+export class NameUses {
   readonly body: Statement[];
   readonly globals = new Variable([]);
   private readonly variables = new Map<Node, Variable>();
@@ -130,7 +130,7 @@ export class Survey {
     if (variable) variable.escapes = true;
   }
 
-  /** Surveys an expression. Naming a variable does not by itself let it escape. */
+  /** Records the uses in an expression. Naming a variable does not by itself let it escape. */
   private resolve(node: Expression): Variable | undefined {
     const variable = this.find(node);
     if (!variable) return undefined;

@@ -1,11 +1,11 @@
-import type { Survey } from './name-uses';
+import type { NameUses } from './name-uses';
 import type { Variable } from './variable';
 
 /** The API functions that a script may call, itself or through the prelude. It errs towards listing too many. */
 export function reachableFunctions(
   functions: readonly string[],
-  script: Survey,
-  preludes: readonly Survey[],
+  script: NameUses,
+  preludes: readonly NameUses[],
 ): string[] {
   const usesPrelude = preludes.some((prelude) => usesDefinition(script.globals, prelude.globals));
   const surveys = usesPrelude ? [script, ...preludes] : [script];

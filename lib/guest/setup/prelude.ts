@@ -35,7 +35,7 @@ export class Prelude {
     return message.startsWith('prelude:') ? message : `prelude: ${message}`;
   }
 
-  /** Compiled code remembers its last closure and the keys of its tables, and through them a finished script's data. */
+  /** Clears the caches in the compiled prelude, which would keep a finished script's data alive. */
   forgetRun(): void {
     for (const prototype of this.prototypes) Object.assign(prototype, { cache: null });
     for (const instruction of this.constructors) instruction.layout = null;
@@ -46,7 +46,7 @@ function withNested(prototype: Prototype): Prototype[] {
   return [prototype, ...prototype.p.flatMap(withNested)];
 }
 
-/** Every chunk has the globals as its only upvalue, so an empty one can take on the code of another. */
+/** Loads compiled code into a state: it compiles an empty chunk there, and swaps the code in. */
 function instantiate(L: LuaState, prototype: Prototype): Closure {
   return Object.assign(compile(L, '', PRELUDE_CHUNK) as Closure, { p: prototype });
 }

@@ -15,7 +15,6 @@ import {
   type Value,
 } from '../../lua';
 import type { RawLauxlib, RawLua, SetupToolkit } from '../../sandbox/setup';
-import { send } from '../channel';
 import type { Host } from '../host';
 import { JSON_DEPTH } from '../values/decode';
 import { encodeJson } from '../values/encode';
@@ -32,7 +31,7 @@ export function createToolkit(host: Host): SetupToolkit {
       const message = withFunctionName(host.state, String(reason))
         .slice(0, host.limits.outputChars)
         .toWellFormed();
-      send({ type: 'aborted', message, line: host.lines.current() });
+      host.calls.abort(message, host.lines.current());
       // The engine turns an exception into a Lua error on whichever coroutine is running.
       throw new Error(message);
     },

@@ -1,7 +1,7 @@
 import { fromBytes, type LuaString, reserve, spend, spendOnBytes, Table, type Value } from '../../lua';
 import { MARK, unescapeKey } from '../../sandbox/wire-value';
 import { JsonScanner } from './json-scanner';
-import { Shape } from './key-sequence';
+import { KeySequence } from './key-sequence';
 import { NULL } from './null';
 
 /** The most that `limits.valueDepth` can be, and far less than the call stack holds. */
@@ -27,7 +27,7 @@ export function decodeWire(text: LuaString): Value {
 }
 
 class Decoder extends JsonScanner {
-  private readonly emptyShape = new Shape();
+  private readonly emptyShape = new KeySequence();
   /** The fields of the objects being read, so that each object can take a list of just the right size. */
   private readonly fields: Value[] = [];
   private fieldCount = 0;
@@ -78,23 +78,23 @@ class Decoder extends JsonScanner {
   }
 
   private object(depth: number): Value {
-    let shape = this.emptyShape;
-    if (this.accept(CLOSE_OBJECT)) return shape.build([]);
+    let sequence = this.emptyShape;
+    if (this.accept(CLOSE_OBJECT)) return sequence.build([]);
     const base = this.fieldCount;
     do {
-      let next = shape.likelyNext;
+      let next = sequence.likelyNext;
       if (next === undefined || !this.acceptText(next.literal)) {
         const start = this.at;
         const key = this.key();
         if (key === undefined) return this.mark(depth);
-        next = shape.followedBy(key, this.text.slice(start, this.at));
-        if (next === undefined) return this.dictionary(shape.build(this.takeFields(base)), key, depth);
+        next = sequence.followedBy(key, this.text.slice(start, this.at));
+        if (next === undefined) return this.dictionary(sequence.build(this.takeFields(base)), key, depth);
       }
-      shape = next;
+      sequence = next;
       const value = this.value(depth);
       this.fields[this.fieldCount++] = value;
     } while (this.hasMoreFields());
-    return shape.build(this.takeFields(base));
+    return sequence.build(this.takeFields(base));
   }
 
   private takeFields(base: number): Value[] {

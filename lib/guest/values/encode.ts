@@ -2,7 +2,7 @@ import { fromText, type LuaString, ScriptError, toBytes, toText, type Value } fr
 import { escapeKey, MARK } from '../../sandbox/wire-value';
 import { JSON_DEPTH } from './decode';
 import { Encoder, LimitExceeded, type ValueLimit } from './encoder';
-import { BINARY, type Refusal } from './unencodable';
+import { BINARY, type Unencodable } from './unencodable';
 
 const PATH_STEPS_SHOWN = 12;
 
@@ -45,8 +45,8 @@ class WireEncoder extends Encoder {
     return `${envelope.slice(0, -2)}${toBytes(bytes).toString('base64')}"}`;
   }
 
-  protected refuse(refusal: Refusal): LuaString {
-    return fromText(JSON.stringify({ [MARK]: 'refused', ...refusal }));
+  protected refuse(reason: Unencodable): LuaString {
+    return fromText(JSON.stringify({ [MARK]: 'refused', ...reason }));
   }
 }
 
@@ -67,7 +67,7 @@ class JsonEncoder extends Encoder {
     return this.refuse(BINARY);
   }
 
-  protected refuse({ what, fix }: Refusal): never {
+  protected refuse({ what, fix }: Unencodable): never {
     const steps = this.path.slice(0, PATH_STEPS_SHOWN).map(pathStep);
     const path = `value${steps.join('')}${this.path.length > steps.length ? '...' : ''}`;
     throw new ScriptError(fromText(`${this.caller}: ${path} is ${what}${fix ? `; ${fix}` : ''}`));

@@ -1,7 +1,7 @@
 import { type LuaString, reserveString, spend, Table, toValidText, type Value, WholeFloat } from '../../lua';
 import { Joiner } from './joiner';
 import { NULL } from './null';
-import { CYCLE, type Refusal, refuseKeys, refuseNumber, refuseType } from './unencodable';
+import { CYCLE, type Unencodable, refuseKeys, refuseNumber, refuseType } from './unencodable';
 
 export type ValueLimit = 'valueBytes' | 'valueDepth';
 
@@ -37,7 +37,7 @@ export abstract class Encoder {
   protected abstract nil(): LuaString;
   protected abstract key(key: LuaString): LuaString;
   protected abstract binary(bytes: LuaString): LuaString;
-  protected abstract refuse(refusal: Refusal): LuaString;
+  protected abstract refuse(reason: Unencodable): LuaString;
 
   value(value: Value): LuaString {
     spend(1);
@@ -66,7 +66,7 @@ export abstract class Encoder {
     reserveString(string.length);
     if (!NOT_PLAIN.test(string)) return `"${string}"`;
     if (toValidText(string) === undefined) return undefined;
-    // Escapes can make a string six times as long, so it is done in pieces, under the eyes of the limits.
+    // Escapes can make a string six times as long, so it is escaped in pieces, and each is charged to the limits.
     let json = '';
     for (let at = 0; at < string.length; at += ESCAPED_AT_ONCE) {
       const piece = string.slice(at, at + ESCAPED_AT_ONCE);
@@ -146,8 +146,8 @@ export abstract class Encoder {
     return isValid;
   }
 
-  private refuseTable(refusal: Refusal): LuaString {
-    const json = this.refuse(refusal);
+  private refuseTable(reason: Unencodable): LuaString {
+    const json = this.refuse(reason);
     this.charge(json.length + 1);
     return json;
   }

@@ -4,11 +4,11 @@ import { Layout, type LuaString, Table, type Value } from '../../lua';
 const MOST_FIELDS = 64;
 const MOST_SUCCESSORS = 32;
 
-/** The keys that an object has had so far. Rows repeat their keys, so they share a layout and a guess at the next. */
-export class Shape {
-  /** The shape that followed this one last time. */
-  likelyNext: Shape | undefined;
-  private readonly successors: Shape[] = [];
+/** The keys read so far of one JSON object. Rows repeat their keys, so this also predicts the next one. */
+export class KeySequence {
+  /** The sequence that followed this one last time. */
+  likelyNext: KeySequence | undefined;
+  private readonly successors: KeySequence[] = [];
   private layout: Layout | undefined;
 
   /** `literal` is the JSON of the last key, with its colon. */
@@ -17,13 +17,13 @@ export class Shape {
     readonly literal: LuaString = '',
   ) {}
 
-  /** The shape with one more key, or undefined if the object is better built key by key. */
-  followedBy(key: LuaString, literal: LuaString): Shape | undefined {
-    let next = this.successors.find((shape) => shape.keys.at(-1) === key);
+  /** The sequence with one more key, or undefined if the object is better built key by key. */
+  followedBy(key: LuaString, literal: LuaString): KeySequence | undefined {
+    let next = this.successors.find((sequence) => sequence.keys.at(-1) === key);
     if (!next) {
       const isFull = this.keys.length >= MOST_FIELDS || this.successors.length >= MOST_SUCCESSORS;
       if (isFull || this.keys.includes(key)) return undefined;
-      this.successors.push((next = new Shape([...this.keys, key], literal)));
+      this.successors.push((next = new KeySequence([...this.keys, key], literal)));
     }
     return (this.likelyNext = next);
   }

@@ -1,37 +1,37 @@
 import { type Table, toText, toValidText, typeName, type Value } from '../../lua';
 
 /** Why a value cannot leave Lua. `what` completes "got ...", and `fix` says what to do instead. */
-export interface Refusal {
+export interface Unencodable {
   readonly what: string;
   readonly fix?: string;
 }
 
-export const CYCLE: Refusal = {
+export const CYCLE: Unencodable = {
   what: 'a table that contains itself (a cycle)',
   fix: 'remove the reference back',
 };
 
-export const BINARY: Refusal = {
+export const BINARY: Unencodable = {
   what: 'a string that is not valid UTF-8',
   fix: 'cut text only between characters (see utf8.offset)',
 };
 
-export function refuseNumber(number: number): Refusal {
+export function refuseNumber(number: number): Unencodable {
   const what = Number.isNaN(number) ? 'NaN' : `${number < 0 ? '-' : ''}infinity`;
   return { what, fix: 'use a finite number, and check for a division by zero' };
 }
 
-export function refuseType(value: Value): Refusal {
+export function refuseType(value: Value): Unencodable {
   const type = typeName(value);
   if (type === 'function') return { what: 'a function', fix: 'call it and use its result' };
   return { what: type === 'thread' ? 'a coroutine' : `a ${type}` };
 }
 
 /** Describes a table that is neither a list nor has only text for keys. */
-export function refuseKeys(table: Table): Refusal {
+export function refuseKeys(table: Table): Unencodable {
   const indices: number[] = [];
   let name: string | undefined;
-  let other: Refusal | undefined;
+  let other: Unencodable | undefined;
   table.forEach((_, key) => {
     if (typeof key === 'number') indices.push(key);
     else if (typeof key !== 'string')

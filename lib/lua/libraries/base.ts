@@ -24,7 +24,7 @@ import {
   typeName,
   wrapToInteger,
 } from '../index';
-import { fields } from './fields';
+import { fields } from '../values/lazy-fields';
 import { collectgarbage, noteMetatable } from './garbage';
 import { unpack } from './table';
 

@@ -9,12 +9,10 @@ import {
   stockFunctions,
   Table,
 } from '../index';
+import { fields } from '../values/lazy-fields';
 import { baseFields } from './base';
 import { startClock } from './os/clock';
-import { fields } from './fields';
 import { tableFunctions } from './table';
-
-export { fields };
 
 /** Makes a library when a script of this process first uses it, which keeps it off the start-up path. */
 function onFirstUse(make: () => FieldSource): FieldSource {

@@ -1,5 +1,5 @@
+import { ScriptError } from '../hooks';
 import { type CallFrame, type Closure, type Jump, ldebug, lobject, type LuaState } from '../internals';
-import { ScriptError } from '../values/script-error';
 import { fromBytes, fromText, type LuaString, toBytes } from '../values/strings';
 import { isLuaFrame, read, type Value, write } from '../values/value';
 import { pushSlot } from './stack';

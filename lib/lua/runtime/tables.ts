@@ -39,7 +39,7 @@ function rawSet(L: LuaState, table: Table, key: Slot, value: Slot): void {
 
 export function metatableOf(L: LuaState, slot: Slot): Table | null {
   if (slot.type === TABLE || slot.type === USERDATA) return (slot.value as Table).metatable;
-  return L.l_G.mt[slot.type & 0xf] ?? null;
+  return (L.l_G.mt[slot.type & 0xf] as Table | undefined) ?? null;
 }
 
 /** The `__index` or `__newindex` of a value. Only a table may go without. */
@@ -113,7 +113,7 @@ function decodeSize(byte: number): number {
 
 /** The table of a constructor, before its items are stored. */
 export function construct(instruction: Instruction): Table {
-  const layout = instruction.C === 0 ? undefined : (instruction.layout ??= new Layout());
+  const layout = instruction.C === 0 ? undefined : ((instruction.layout ??= new Layout()) as Layout);
   return Table.sized(decodeSize(instruction.B), decodeSize(instruction.C), layout);
 }
 

@@ -1,5 +1,5 @@
 // Lua's 64-bit integer operations, for operands and results that a double holds exactly.
-import { ScriptError } from './script-error';
+import { ScriptError } from '../hooks';
 
 const MAX = Number.MAX_SAFE_INTEGER;
 const TWO_32 = 2 ** 32;

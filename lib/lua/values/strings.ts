@@ -1,6 +1,5 @@
 import { constants, isUtf8 } from 'node:buffer';
-import { reserve } from '../hooks';
-import { ScriptError } from './script-error';
+import { reserve, ScriptError } from '../hooks';
 
 /**
  * A Lua string: a JavaScript string with one character, 0 to 255, for each byte. ASCII text is its own

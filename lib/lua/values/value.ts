@@ -1,6 +1,5 @@
 import type { CallFrame, Closure, LuaState, Slot } from '../internals';
 import type { LuaString } from './strings';
-import type { Table } from './table';
 
 /** fengari's type tags: the low four bits are the type that a script sees. */
 export const NIL = 0;
@@ -48,9 +47,12 @@ export class LightUserdata {
 /** A function that Lua can call. It reads its arguments, pushes its results and returns their number. */
 export type NativeFunction = (L: LuaState) => number;
 
-/** A value that is only ever handled by identity. */
-export interface Opaque {
-  readonly tag: typeof USERDATA | typeof NATIVE_CLOSURE;
+/** A library's functions by name. */
+export type Functions<Name extends string = string> = Readonly<Record<Name, NativeFunction>>;
+
+/** A value that is compared by identity. `instanceof Table` tells a table from the others. */
+export interface Reference {
+  readonly tag: typeof TABLE | typeof USERDATA | typeof NATIVE_CLOSURE;
 }
 
 /**
@@ -63,12 +65,11 @@ export type Value =
   | number
   | LuaString
   | WholeFloat
-  | Table
   | NativeFunction
   | Closure
   | LuaState
   | LightUserdata
-  | Opaque;
+  | Reference;
 
 /** The float with this value, whole or not. */
 export function float(value: number): number | WholeFloat {

@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
-import type { HttpOptions } from '../../evaluation/options';
+import type { HttpOptions } from '../../server/options';
 import type { Runtime } from '../../server/runtime';
 import type { Auth } from '../../service/call-context';
 import { isLoopback } from './addresses';
-import { Refusal } from './http-error';
+import { HttpError } from './http-error';
 
 /** Who sent a request, by its bearer token. Nobody, on a server that has no `authenticate`. */
 export async function callerOf(
@@ -16,7 +16,7 @@ export async function callerOf(
     // A mounted handler does not choose the address, so each request is judged by where it arrived.
     if (options.allowUnauthenticated || isLoopback(request.socket.localAddress ?? 'localhost'))
       return undefined;
-    throw new Refusal(
+    throw new HttpError(
       403,
       'This server has no authenticate option, so it serves only loopback unless http.allowUnauthenticated is set.',
     );
@@ -41,8 +41,8 @@ export async function callerOf(
   return auth;
 }
 
-function unauthorized(message: string, details: string[], { resourceMetadataUrl }: HttpOptions): Refusal {
+function unauthorized(message: string, details: string[], { resourceMetadataUrl }: HttpOptions): HttpError {
   const metadata = resourceMetadataUrl ? [`resource_metadata="${new URL(resourceMetadataUrl).href}"`] : [];
   const challenge = `Bearer ${['realm="mcp"', ...details, ...metadata].join(', ')}`;
-  return new Refusal(401, message, { 'WWW-Authenticate': challenge });
+  return new HttpError(401, message, { 'WWW-Authenticate': challenge });
 }

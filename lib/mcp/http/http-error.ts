@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 
 /** A request that is turned away before it reaches the protocol. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   constructor(
     private readonly status: number,
     message: string,

@@ -1,10 +1,10 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { Asker } from '../../evaluation/approvals';
-import type { HttpOptions } from '../../evaluation/options';
+import type { HttpOptions } from '../../server/options';
 import type { Runtime } from '../../server/runtime';
 import { callerOf } from './caller';
 import { HttpConnection } from './http-connection';
-import { Refusal, sendJson } from './http-error';
+import { HttpError, sendJson } from './http-error';
 import { checkSource } from './request-source';
 import { Sessions } from './sessions';
 
@@ -19,10 +19,10 @@ export function httpHandler(runtime: Runtime, options: HttpOptions, ask?: Asker)
   const sessions = new Sessions(options, (auth, id) => new HttpConnection(runtime, auth, ask, id));
 
   async function start(): Promise<void> {
-    if (runtime.closed) throw new Refusal(503, 'The server is shutting down.');
+    if (runtime.closed) throw new HttpError(503, 'The server is shutting down.');
     await runtime.start().catch((error: unknown) => {
       runtime.logger.error('The server could not start', error);
-      throw new Refusal(503, 'The server could not start.');
+      throw new HttpError(503, 'The server could not start.');
     });
   }
 
@@ -37,7 +37,7 @@ export function httpHandler(runtime: Runtime, options: HttpOptions, ask?: Asker)
     // Everything that the server sends belongs to a request, so it offers no stream of its own on GET.
     const methods = options.stateless ? ['POST'] : ['POST', 'DELETE'];
     if (!methods.includes(request.method ?? '')) {
-      throw new Refusal(405, 'Send MCP messages with POST.', { Allow: methods.join(', ') });
+      throw new HttpError(405, 'Send MCP messages with POST.', { Allow: methods.join(', ') });
     }
     await start();
     if (!options.stateless) return sessions.handle(request, response, auth);
@@ -50,10 +50,12 @@ export function httpHandler(runtime: Runtime, options: HttpOptions, ask?: Asker)
 
   return (request, response) => {
     serve(request, response).catch((error: unknown) => {
-      if (!(error instanceof Refusal)) runtime.logger.error('An HTTP request failed', error);
+      if (!(error instanceof HttpError)) runtime.logger.error('An HTTP request failed', error);
       if (response.headersSent) response.destroy();
       else
-        (error instanceof Refusal ? error : new Refusal(500, 'An internal error occurred.')).send(response);
+        (error instanceof HttpError ? error : new HttpError(500, 'An internal error occurred.')).send(
+          response,
+        );
     });
   };
 }

@@ -3,7 +3,7 @@ import { createServer, type RequestListener, type Server } from 'node:http';
 import { type AddressInfo, Server as NetServer } from 'node:net';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Runtime } from '../../server/runtime';
-import { Refusal } from './http-error';
+import { HttpError } from './http-error';
 import { pathOf } from './http-handler';
 
 const ROUTES = new Set(['/mcp', '/health', '/mcp/health']);
@@ -27,7 +27,7 @@ export class HttpServer {
       if (this.draining) response.setHeader('Connection', 'close');
       response.once('close', () => this.draining && this.server.closeIdleConnections());
       if (ROUTES.has(pathOf(request))) handler(request, response);
-      else new Refusal(404, 'MCP is served at /mcp.').send(response);
+      else new HttpError(404, 'MCP is served at /mcp.').send(response);
     }).on('connection', () => (this.accepted += 1));
   }
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { HttpOptions } from '../../evaluation/options';
+import type { HttpOptions } from '../../server/options';
 import { isLoopback, plainHost } from './addresses';
-import { Refusal } from './http-error';
+import { HttpError } from './http-error';
 
 const AUTHORITY = /^(\[[\da-f:.]+\]|[\w.-]+)(?::\d+)?$/i;
 
@@ -13,7 +13,7 @@ export function checkSource(request: IncomingMessage, response: ServerResponse, 
   const host = hostOf(request.headers.host ?? '');
   const allowed = [...(options.allowedHosts ?? []), request.socket.localAddress ?? []].flat().map(plainHost);
   if (!isLoopback(host) && !allowed.includes(host)) {
-    throw new Refusal(
+    throw new HttpError(
       403,
       `The Host "${request.headers.host ?? ''}" is not allowed. Add its name to http.allowedHosts.`,
     );
@@ -33,7 +33,7 @@ export function checkSource(request: IncomingMessage, response: ServerResponse, 
     response.setHeader('Access-Control-Expose-Headers', 'Mcp-Session-Id, WWW-Authenticate');
     response.appendHeader('Vary', 'Origin');
   } else if (!isLoopback(host) || !isLoopback(hostOf(origin.replace(/^https?:\/\//, '')))) {
-    throw new Refusal(403, `The Origin "${origin}" is not allowed. Add it to http.allowedOrigins.`);
+    throw new HttpError(403, `The Origin "${origin}" is not allowed. Add it to http.allowedOrigins.`);
   }
 }
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { HttpOptions } from '../../evaluation/options';
+import type { HttpOptions } from '../../server/options';
 import type { Auth } from '../../service/call-context';
 import type { HttpConnection } from './http-connection';
-import { Refusal } from './http-error';
+import { HttpError } from './http-error';
 
 const DEFAULTS = { maxSessions: 1000, sessionIdleMs: 30 * 60 * 1000 };
 /** Clients rarely end their sessions, so a full table gives up one that has been idle this long. */
@@ -32,7 +32,7 @@ export class Sessions {
     const session = id === undefined ? this.create(auth) : this.open.get(String(id));
     // Another caller's session looks like none at all.
     if (session === undefined || session.subject !== auth?.subject) {
-      throw new Refusal(404, 'There is no such session; it may have expired. Initialize a new one.');
+      throw new HttpError(404, 'There is no such session; it may have expired. Initialize a new one.');
     }
     session.requests += 1;
     try {
@@ -69,7 +69,7 @@ export class Sessions {
       .filter((session) => session.requests === 0)
       .sort((a, b) => a.usedAt - b.usedAt);
     if (oldest === undefined || performance.now() - oldest.usedAt < EVICTABLE_MS) {
-      throw new Refusal(503, `The server is busy: it has ${maxSessions} sessions (http.maxSessions).`, {
+      throw new HttpError(503, `The server is busy: it has ${maxSessions} sessions (http.maxSessions).`, {
         'Retry-After': '60',
       });
     }

@@ -24,7 +24,7 @@ const NUMBER = /^\d+$/;
 /** How much an entry gains when the query has every word of its name. */
 const WHOLE_NAME_BONUS = 0.4;
 
-/** A word that no entry has stands, at this discount, for words that begin with it or are spelt nearly so. */
+/** A query word that no entry has is replaced by longer or similar words, which count this much. */
 const GUESS_WEIGHT = 0.5;
 const GUESSING_QUERY_TERMS = 4;
 

@@ -1,6 +1,5 @@
-import type { Catalog } from '../../catalog/model';
+import { type Catalog, namespacesOf } from '../../catalog/model';
 import { luadoc } from '../luadoc';
-import { namespacesOf } from '../namespaces';
 import { namedShapes, shapeLine, signatureLine } from '../signature';
 import { reachableShapes, rootTypes } from '../type-text';
 import type { Hit } from './search-index';

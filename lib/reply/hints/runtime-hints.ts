@@ -1,5 +1,6 @@
 import type { Catalog } from '../../catalog/model';
 import { similarFunctions } from '../../reference/lookup';
+import { didYouMean } from '../../text/did-you-mean';
 import { foreignNameAdvice } from './foreign-names';
 import type { SourceLine } from './source-line';
 
@@ -73,6 +74,7 @@ function missingNameHint(message: string, line: SourceLine, catalog: Catalog): s
   const isForeign = !ownsNamespace && (action === 'call' || line.code.includes(`${full}(`));
   const advice = isForeign ? (foreignNameAdvice(full) ?? foreignNameAdvice(name)) : undefined;
   const [similar] = action === 'call' || full !== name ? similarFunctions(catalog, full) : [];
-  if (advice ?? similar) return advice ?? `Did you mean ${similar}?`;
+  if (advice !== undefined) return advice;
+  if (similar !== undefined) return didYouMean(similar);
   return role === 'global' ? `${name} is not defined here. Nothing is kept from earlier scripts.` : undefined;
 }

@@ -1,31 +1,17 @@
-// What the marshaler needs, beyond types, to turn a script's values into the author's and back.
-import type { Field } from '../../catalog/model';
+// What it takes, beyond the catalog's types, to turn a script's values into the author's classes and back.
+import type { Direction, Field } from '../../catalog/model';
 
-import type { SchemaDocument } from '../schema/document/schema-document';
+// Only this source makes or reads these, so the catalog does not name them.
+declare module '../../catalog/model' {
+  interface Shape {
+    readonly binding?: ClassBinding;
+  }
+  interface Field {
+    readonly binding?: FieldBinding;
+  }
+}
 
 export type DtoClass = new () => object;
-
-/** `in` is from a script to a handler, `out` the other way. */
-export type Direction = 'in' | 'out';
-
-/** How a function's arguments are read. `read-arguments.ts` has one reader for each kind. */
-export type FunctionBinding = MethodBinding | SchemaBinding;
-
-/** A function that JSON Schemas describe. They judge its values, and its types serve only the docs. */
-export interface SchemaBinding {
-  readonly kind: 'schema';
-  readonly input: SchemaDocument;
-  readonly output?: SchemaDocument;
-  /** Set when another server runs it. */
-  readonly isMounted: boolean;
-}
-
-/** A decorated method: its parameters and shapes have bindings of their own. */
-export interface MethodBinding {
-  readonly kind: 'method';
-  /** Class and method, for the author. */
-  readonly place: string;
-}
 
 export interface ClassBinding {
   readonly dto: DtoClass;
@@ -54,8 +40,6 @@ export interface FieldBinding {
   readonly collection?: 'set' | 'map';
   /** The default, as the author wrote it. */
   readonly initial?: unknown;
-  /** Set when the field travels one way only. */
-  readonly only?: Direction;
   /** Set when a one-way field, which the docs must call optional, is required in its direction. */
   readonly required?: boolean;
   /** Set on a table-style parameter for which no argument means an empty table. */

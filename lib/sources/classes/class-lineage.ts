@@ -1,4 +1,4 @@
-import { complain, type Site } from '../../catalog/option-checker';
+import { complain, type Site } from '../../catalog/definition-error';
 import { type Usage, usagesOf } from '../../decorators/records';
 
 export interface AnyClass {

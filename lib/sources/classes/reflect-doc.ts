@@ -1,11 +1,5 @@
-import {
-  complain,
-  optionKind,
-  readOptions,
-  type Site,
-  TEXT,
-  TEXT_OR_TEXTS,
-} from '../../catalog/option-checker';
+import { complain, type Site } from '../../catalog/definition-error';
+import { optionKind, readOptions, TEXT, TEXT_OR_TEXTS } from '../../catalog/option-checker';
 import { type AnyClass, latestUsage } from './class-lineage';
 
 export interface Documentation {

@@ -1,19 +1,20 @@
+import { complain } from '../../catalog/definition-error';
 import type { ApiFunction, CatalogPrompt, CatalogService, ValueType } from '../../catalog/model';
 import {
   ANYTHING,
-  complain,
+  EFFECT,
   FLAG,
   type OptionKind,
-  optionKind,
   type OptionsOf,
   readOptions,
   TEXT,
   TEXTS,
 } from '../../catalog/option-checker';
 import { alternativesOf, orNull } from '../../catalog/value-types';
-import { type Effect, EFFECTS } from '../../service/effect';
 import { snakeCase } from '../../text/lua-names';
 import { designOf, ownUsages } from './class-lineage';
+import { MethodBinding } from './marshal/method-binding';
+import { readPromptArguments } from './marshal/read-prompt-arguments';
 import { type Documentation, reflectDoc, UNDOCUMENTED, withExamples } from './reflect-doc';
 import { type Method, reflectParameters } from './reflect-parameters';
 import { contradictsAnnotation } from './types/contradictions';
@@ -26,9 +27,7 @@ const FUNCTION_OPTIONS = {
   name: TEXT,
   returns: ANYTHING,
   nullable: FLAG,
-  effect: optionKind<Effect>("'read', 'write' or 'destructive'", (value) =>
-    EFFECTS.includes(value as Effect),
-  ),
+  effect: EFFECT,
   scopes: TEXTS,
 };
 
@@ -57,6 +56,7 @@ export function reflectFunction(
   const parameters = reflectParameters(method, shapes);
   const result = attemptType(method.site, () => resultType(method, options.returns, shapes));
   if (result !== undefined) shapes.use(result, 'out');
+  const returns = result && options.nullable ? orNull(result) : result;
   return {
     kind: 'api',
     name: namespace === undefined ? name : `${namespace}.${name}`,
@@ -67,10 +67,10 @@ export function reflectFunction(
     deprecated: doc.deprecated ?? serviceDoc.deprecated,
     service,
     parameters,
-    returns: result && options.nullable ? orNull(result) : result,
+    returns,
     effect: options.effect ?? 'write',
     scopes: options.scopes?.slice() ?? [],
-    binding: { kind: 'method', place: method.site.place },
+    binding: new MethodBinding(parameters, returns),
     invoke: invoker(service, method.member),
   };
 }
@@ -96,6 +96,7 @@ export function reflectPrompt(
     description,
     parameters,
     scopes: options.scopes?.slice() ?? [],
+    readArguments: (args, marshalOptions) => readPromptArguments({ parameters }, args, marshalOptions),
     invoke: invoker(service, method.member),
   };
 }

@@ -1,4 +1,5 @@
-import { ANYTHING, complain, FLAG, optionKind, readOptions, type Site } from '../../catalog/option-checker';
+import { complain, type Site } from '../../catalog/definition-error';
+import { ANYTHING, FLAG, optionKind, readOptions } from '../../catalog/option-checker';
 import type { Usage } from '../../decorators/records';
 import { isLuaIdentifier } from '../../text/lua-names';
 import { type AnyClass, designOf, ownUsages } from './class-lineage';
@@ -96,7 +97,7 @@ function reflectParameter(
   return parameter;
 }
 
-/** Validators can decorate only properties, so a class lends them one. */
+/** Validators can decorate only properties, so a parameter's are applied to a temporary class. */
 function applyRules(site: Site, name: string, rules: readonly PropertyDecorator[] = []): Decorations {
   if (rules.length === 0) return UNDECORATED;
   class Parameters {}
@@ -130,7 +131,7 @@ function settle(parameters: readonly FieldDraft[]): void {
     if (binding.initial !== undefined) parameter.default = defaultAsJson(binding.initial, type);
     if (parameters.length > 1 || parameter.optional || type.kind !== 'object') continue;
     const isNeeded = type.shape.fields.some((field) => {
-      return field.binding?.only !== 'out' && (!field.optional || field.binding?.required);
+      return field.only !== 'out' && (!field.optional || field.binding?.required);
     });
     parameter.optional = !isNeeded;
     Object.assign(binding, { emptyWhenAbsent: true });

@@ -1,31 +1,20 @@
-import { schemaSources } from '../../catalog/function-source';
+import { complain, type Site } from '../../catalog/definition-error';
 import type { ApiFunction, CatalogPrompt } from '../../catalog/model';
-import { complain, type Site } from '../../catalog/option-checker';
 import type { Placed, ServicePart } from '../../catalog/service-part';
-import { ShapeNames } from '../../catalog/shape-names';
 import { hasStandardDecorator, usagesOf } from '../../decorators/records';
 import { LuaService } from '../../service/lua-service';
-import { reflectSchemaService } from '../schema/reflect-schema-service';
 import { type AnyClass, descriptorOf, lineageOf } from './class-lineage';
 import { reflectDoc, UNDOCUMENTED, withExamples } from './reflect-doc';
 import { reflectFunction, reflectPrompt } from './reflect-method';
 import { ShapeRegistry } from './types/shape-registry';
 
-export type { ServicePart } from '../../catalog/service-part';
+const RENAME_ADVICE = "Give it another with @LuaFunction({ name: '...' })";
 
-/** Reads the decorators of each service. It never throws for an author's mistake: the parts list those. */
-export function reflectServices(services: readonly LuaService[]): ServicePart[] {
-  const shapes = new ShapeRegistry();
-  const decorated = Array.from(services, (service: unknown): ServicePart | undefined => {
-    if (schemaSources.has(service as LuaService)) return undefined;
-    if (service instanceof LuaService) return reflectService(service, shapes);
-    const place = 'An entry of services';
-    return { place, functions: [], prompts: [], problems: [{ place, message: whyNotAService(service) }] };
-  });
-  shapes.finish();
-  // The author's classes keep their names, and the shapes of schemas take those that are left.
-  const names = new ShapeNames(decorated.flatMap((part) => part?.functions ?? []));
-  return decorated.map((part, index) => part ?? reflectSchemaService(services[index] as LuaService, names));
+/** Reads the decorators of an entry of `services`. The part lists the author's mistakes. */
+export function reflectService(entry: unknown, shapes: ShapeRegistry): ServicePart {
+  if (entry instanceof LuaService) return reflectInstance(entry, shapes);
+  const place = 'An entry of services';
+  return { place, functions: [], prompts: [], problems: [{ place, message: whyNotAService(entry) }] };
 }
 
 function whyNotAService(value: unknown): string {
@@ -41,7 +30,7 @@ function whyNotAService(value: unknown): string {
   return 'is not a LuaService. Make its class extend LuaService.';
 }
 
-function reflectService(instance: LuaService, shapes: ShapeRegistry): ServicePart {
+function reflectInstance(instance: LuaService, shapes: ShapeRegistry): ServicePart {
   const lineage = lineageOf(instance.constructor);
   const site: Site = { place: instance.constructor.name || 'An anonymous service', problems: [] };
   const doc = reflectDoc(site, lineage, undefined) ?? UNDOCUMENTED;
@@ -71,7 +60,11 @@ function reflectService(instance: LuaService, shapes: ShapeRegistry): ServicePar
     }
     const method = { site: memberSite, lineage, member, arity: implementation.length };
     if (decorators.has('LuaFunction'))
-      functions.push({ place, value: reflectFunction(method, service, doc, shapes) });
+      functions.push({
+        place,
+        value: reflectFunction(method, service, doc, shapes),
+        renameAdvice: RENAME_ADVICE,
+      });
     if (decorators.has('Prompt')) prompts.push({ place, value: reflectPrompt(method, service, shapes) });
   }
   checkStaticMembers(site, lineage);

@@ -1,11 +1,9 @@
-import { complain, optionKind, readOptions, type Site, TEXT, TEXTS } from '../../catalog/option-checker';
+import { complain, type Site } from '../../catalog/definition-error';
+import { EFFECT, optionKind, readOptions, STRING, TEXT, TEXTS } from '../../catalog/option-checker';
 import { isSchemaObject } from '../schema/document/keywords';
-import { EFFECT } from '../schema/read-definitions';
 
 /** The longest delay that a timer takes. */
 export const LONGEST_MS = 2 ** 31 - 1;
-
-const isString = (value: unknown): boolean => typeof value === 'string';
 
 const tableOf = (accepts: (value: unknown, key: string) => boolean) => (table: unknown) =>
   isSchemaObject(table) &&
@@ -35,10 +33,10 @@ const MOUNT = {
 
 const COMMAND = {
   command: TEXT,
-  args: optionKind('a list of strings', (value) => Array.isArray(value) && value.every(isString)),
+  args: optionKind('a list of strings', (value) => Array.isArray(value) && value.every(STRING.accepts)),
   env: optionKind(
     'an object whose values are strings',
-    tableOf((value) => value === undefined || isString(value)),
+    tableOf((value) => value === undefined || STRING.accepts(value)),
   ),
   cwd: TEXT,
 };
@@ -51,9 +49,8 @@ const ADDRESS = {
   headers: optionKind('an object of header names and one-line values', tableOf(isHeader)),
 };
 
-/** The mistakes in an `McpService`'s options, each as a sentence after the service's name. */
-export function checkOptions(given: unknown): string[] {
-  const site: Site = { place: '', problems: [] };
+/** Reports the mistakes in an `McpService`'s options. */
+export function checkMcpOptions(site: Site, given: unknown): void {
   readOptions(site, 'its constructor', given, { ...MOUNT, ...COMMAND, ...ADDRESS });
   if (isSchemaObject(given)) {
     const [local, remote] = [COMMAND, ADDRESS].map((kinds) =>
@@ -66,5 +63,4 @@ export function checkOptions(given: unknown): string[] {
     else if ((given.command ?? given.url) === undefined)
       complain(site, 'has no server. Give a command or a url.');
   }
-  return site.problems.map(({ message }) => message);
 }

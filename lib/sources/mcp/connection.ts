@@ -5,12 +5,14 @@ import type { CallContext } from '../../service/call-context';
 import { isSchemaObject, listAt, type SchemaObject } from '../schema/document/keywords';
 import type { Channel } from './channel';
 import { LONGEST_MS } from './check-options';
-import type { Tool } from './mount-tools';
 
 const { version } = require('../../../package.json') as { version: string };
 
 /** The SDK would give up after a minute. The evaluation's own limit decides instead. */
 const UNHURRIED: RequestOptions = { timeout: LONGEST_MS };
+
+/** An entry of a tool list. Only its name is relied on, so that one odd tool cannot spoil the others. */
+export type Tool = SchemaObject & { readonly name: string };
 
 /** An MCP client for the life of one channel. */
 export class Connection {

@@ -1,7 +1,10 @@
-import { DefinitionError } from '../../catalog/definition-error';
-import { type MountedSource, schemaSources } from '../../catalog/function-source';
+import { complain, DefinitionError, type Site } from '../../catalog/definition-error';
+import { functionSources } from '../../catalog/function-source';
+import type { ServicePart } from '../../catalog/service-part';
+import { ShapeNames } from '../../catalog/shape-names';
 import { LuaService } from '../../service/lua-service';
-import { checkOptions } from './check-options';
+import type * as Reflection from '../schema/reflect-schema-service';
+import { checkMcpOptions } from './check-options';
 import { mountTools } from './mount-tools';
 import type { McpServiceOptions } from './options';
 import type * as Client from './upstream';
@@ -20,18 +23,38 @@ export class McpService extends LuaService {
   /** The Lua table that holds the server's tools. */
   override readonly namespace: string;
   readonly #options: McpServiceOptions;
-  readonly #source: MountedSource;
+  readonly #place: string;
+  /** The server's tools, once it has listed them. */
+  #mounted: ReturnType<typeof mountTools> = { functions: [], problems: [] };
   #upstream: Client.Upstream | undefined;
 
   /** Mistakes in the options are reported by the {@link LuaServer} constructor, with all the others. */
   constructor(options: McpServiceOptions) {
     super();
     this.#options = { ...options };
-    const { namespace, description = '' } = this.#options;
+    const { namespace } = this.#options;
     this.namespace = namespace;
-    const place = typeof namespace === 'string' ? `McpService "${namespace}"` : 'McpService';
-    this.#source = { kind: 'mounted', place, description, problems: checkOptions(options) };
-    schemaSources.set(this, this.#source);
+    this.#place = typeof namespace === 'string' ? `McpService "${namespace}"` : 'McpService';
+    const checked: Site = { place: this.#place, problems: [] };
+    checkMcpOptions(checked, options);
+    functionSources.set(this, { isFoundLate: true, reflect: (names) => this.#reflect(checked, names) });
+  }
+
+  #reflect({ place, problems }: Site, names: ShapeNames): ServicePart {
+    const site: Site = { place, problems: [...problems] };
+    for (const problem of this.#mounted.problems) complain(site, problem);
+    const offer = {
+      site,
+      description: this.#options.description ?? '',
+      functions: this.#mounted.functions,
+      policy: { trustsSchemas: false, fillsDefaults: false },
+      renameAdvice: 'Rename one with the option names, or leave it out of tools',
+    };
+    return (require('../schema/reflect-schema-service') as typeof Reflection).reflectOffer(
+      this,
+      offer,
+      names,
+    );
   }
 
   /**
@@ -43,9 +66,9 @@ export class McpService extends LuaService {
     const { Upstream } = require('./upstream') as typeof Client;
     const upstream = (this.#upstream ??= new Upstream(this.#options));
     const tools = await upstream.start().catch((error: Error) => {
-      throw new DefinitionError([{ place: this.#source.place, message: error.message }]);
+      throw new DefinitionError([{ place: this.#place, message: error.message }]);
     });
-    schemaSources.set(this, { ...this.#source, ...mountTools(tools, this.#options, upstream) });
+    this.#mounted = mountTools(tools, this.#options, upstream);
   }
 
   /** Ends the server's process, or its session. */

@@ -1,13 +1,12 @@
-import type { MountedFunction } from '../../catalog/function-source';
 import type { Effect } from '../../service/effect';
+import { didYouMean } from '../../text/did-you-mean';
 import { nearest } from '../../text/nearest';
-import { isSchemaObject, type SchemaObject, tableAt } from '../schema/document/keywords';
+import { isSchemaObject, tableAt } from '../schema/document/keywords';
+import type { OfferedFunction } from '../schema/schema-function';
+import type { Tool } from './connection';
 import type { McpMountOptions } from './options';
 import { readToolResult } from './tool-result';
 import type { Upstream } from './upstream';
-
-/** An entry of a tool list. Only its name is relied on, so that one odd tool cannot spoil the others. */
-export type Tool = SchemaObject & { readonly name: string };
 
 const MOST_NAMES_SHOWN = 30;
 
@@ -16,9 +15,9 @@ export function mountTools(
   tools: readonly Tool[],
   options: McpMountOptions,
   upstream: Upstream,
-): { functions: MountedFunction[]; problems: string[] } {
+): { functions: OfferedFunction[]; problems: string[] } {
   const chosen = tools.filter((tool) => options.tools?.includes(tool.name) ?? !runsOnlyAsTask(tool));
-  const functions = chosen.map((tool): MountedFunction => {
+  const functions = chosen.map((tool): OfferedFunction => {
     const { name, inputSchema, outputSchema } = tool;
     const texts = [tool.description, tool.title, tableAt(tool, 'annotations').title];
     return {
@@ -68,7 +67,7 @@ function unknownNames(
       .filter((name) => !known.includes(name))
       .map((name) => {
         const [near] = nearest(name, known);
-        const fix = near === undefined ? `It has ${all || 'none'}.` : `Did you mean "${near}"?`;
+        const fix = near === undefined ? `It has ${all || 'none'}.` : didYouMean(`"${near}"`);
         return `has "${name}" in ${option}, and its server has no such tool. ${fix}`;
       }),
   );

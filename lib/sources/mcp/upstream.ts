@@ -3,9 +3,8 @@ import type { CallContext } from '../../service/call-context';
 import { LuaError } from '../../service/lua-error';
 import type { SchemaObject } from '../schema/document/keywords';
 import { NotDelivered } from './channel';
-import { Connection } from './connection';
+import { Connection, type Tool } from './connection';
 import { HttpChannel } from './http-channel';
-import type { Tool } from './mount-tools';
 import { hasUrl, type McpServiceOptions } from './options';
 import { ProcessChannel } from './process-channel';
 import { Secrets } from './secrets';
@@ -102,7 +101,7 @@ export class Upstream {
     const reason = this.reasonFor(error, connection);
     if (error instanceof NotDelivered) return new LuaError(`its MCP server did not take the call: ${reason}`);
     if (error instanceof McpError && REFUSALS.includes(error.code)) return new LuaError(reason);
-    // Servers use the SDK's code for a closed connection for errors of their own, and must keep their state.
+    // An McpError keeps the connection, even with the code for a closed one: servers also use that code themselves.
     if (!(error instanceof McpError)) connection.retire();
     return new Error(
       `its MCP server failed during the call, which may or may not have taken effect: ${reason}`,

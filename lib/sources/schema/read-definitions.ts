@@ -1,24 +1,21 @@
+import { complain, type Site } from '../../catalog/definition-error';
 import {
   ANYTHING,
-  complain,
+  EFFECT,
+  FUNCTION,
   optionKind,
   readOptions,
-  type Site,
   TEXT,
   TEXTS,
 } from '../../catalog/option-checker';
-import { type Effect, EFFECTS } from '../../service/effect';
+import { didYouMean } from '../../text/did-you-mean';
 import { isSchemaObject, type SchemaObject, tableAt, typesOf, WIDENING } from './document/keywords';
-import type { SchemaFunction } from './schema-service';
+import type { SchemaFunction } from './schema-function';
 
 /** Zod's and its like's own schemas have a `type` too, and would pass for one that allows anything. */
 const SCHEMA = optionKind<SchemaObject>(
   "a JSON Schema as a plain object; convert a validation library's schema first",
   (value) => isSchemaObject(value) && !('~standard' in value && !('$schema' in value)),
-);
-
-export const EFFECT = optionKind<Effect>("'read', 'write' or 'destructive'", (value) =>
-  EFFECTS.includes(value as Effect),
 );
 
 const SERVICE = {
@@ -27,14 +24,14 @@ const SERVICE = {
   functions: optionKind<readonly unknown[]>('a list of functions', Array.isArray),
 };
 
-const FUNCTION = {
+const DEFINITION = {
   name: TEXT,
   description: TEXT,
   inputSchema: SCHEMA,
   outputSchema: SCHEMA,
   effect: EFFECT,
   scopes: TEXTS,
-  handler: optionKind<SchemaFunction['handler']>('a function', (value) => typeof value === 'function'),
+  handler: FUNCTION,
 };
 
 const NEEDED = ['name', 'description', 'inputSchema', 'handler'] as const;
@@ -61,7 +58,7 @@ export function placeOf(service: string, original: string): string {
 
 function isSound(site: Site, entry: unknown): boolean {
   const known = site.problems.length;
-  const { inputSchema } = readOptions(site, 'its definition', entry, FUNCTION);
+  const { inputSchema } = readOptions(site, 'its definition', entry, DEFINITION);
   const missing = isSchemaObject(entry) ? NEEDED.filter((option) => entry[option] === undefined) : [];
   if (missing.length > 0) complain(site, `is incomplete. Give its ${missing.join(' and ')}.`);
   if (inputSchema?.type !== undefined && typesOf(inputSchema)?.includes('object') !== true) {
@@ -72,7 +69,10 @@ function isSound(site: Site, entry: unknown): boolean {
   }
   const stray = inputSchema && strayField(inputSchema);
   if (stray !== undefined) {
-    complain(site, `has an inputSchema that checks nothing. Did you mean { properties: { ${stray}: ... } }?`);
+    complain(
+      site,
+      `has an inputSchema that checks nothing. ${didYouMean(`{ properties: { ${stray}: ... } }`)}`,
+    );
   }
   return site.problems.length === known;
 }

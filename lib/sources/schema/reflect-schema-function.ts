@@ -1,16 +1,18 @@
 import type { ApiFunction, CatalogService, ValueType } from '../../catalog/model';
-import { luaName, type ShapeNames } from '../../catalog/shape-names';
+import type { ShapeNames } from '../../catalog/shape-names';
 import { type CallContext, currentCall } from '../../service/call-context';
-import { defaultOf } from './document/field-default';
+import { luaName } from '../../text/lua-names';
 import { isSchemaObject, type SchemaObject, WIDENING } from './document/keywords';
 import { SchemaDocument } from './document/schema-document';
 import { SchemaTypes } from './document/schema-types';
-import type { SchemaFunction } from './schema-service';
+import { defaultOf } from './document/variant';
+import { SchemaBinding, type SchemaPolicy } from './marshal/schema-binding';
+import type { SchemaFunction } from './schema-function';
 
 /** Where a function comes from. */
 export interface Origin {
   readonly service: CatalogService;
-  readonly isMounted: boolean;
+  readonly policy: SchemaPolicy;
   readonly names: ShapeNames;
 }
 
@@ -48,18 +50,17 @@ export function reflectSchemaFunction(
     returns: outputSchema ? typeOf(new SchemaDocument(outputSchema), 'result') : { kind: 'json' },
     effect: definition.effect ?? 'write',
     scopes: [...(definition.scopes ?? [])],
-    binding: {
-      kind: 'schema',
-      input: new SchemaDocument(inputSchema),
-      output: outputSchema && new SchemaDocument(outputSchema),
-      isMounted: origin.isMounted,
-    },
+    binding: new SchemaBinding(
+      new SchemaDocument(inputSchema),
+      outputSchema && new SchemaDocument(outputSchema),
+      origin.policy,
+    ),
     invoke: ([args]) =>
       definition.handler(args as Record<string, unknown>, currentCall.getStore() as CallContext),
   };
 }
 
-/** An empty `properties` is how a function says that it takes nothing, though deeper down it means any table. */
+/** At the top of an inputSchema, an empty `properties` means that the function takes nothing. */
 function asArguments(schema: SchemaObject): SchemaObject {
   const isEmpty = (value: unknown): boolean =>
     typeof value === 'object' && Object.keys(value ?? {}).length === 0;

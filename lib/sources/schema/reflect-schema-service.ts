@@ -1,33 +1,58 @@
-import { type MountedFunction, type SchemaSource, schemaSources } from '../../catalog/function-source';
+import { complain, type Site } from '../../catalog/definition-error';
 import type { ApiFunction } from '../../catalog/model';
-import { complain, type Site } from '../../catalog/option-checker';
 import type { Placed, ServicePart } from '../../catalog/service-part';
-import type { ShapeNames } from '../../catalog/shape-names';
-import type { LuaService } from '../../service/lua-service';
+import { ShapeNames } from '../../catalog/shape-names';
+import { LuaService } from '../../service/lua-service';
+import type { SchemaPolicy } from './marshal/schema-binding';
 import { placeOf, readDefinitions } from './read-definitions';
 import { reflectSchemaFunction } from './reflect-schema-function';
+import type { OfferedFunction } from './schema-function';
 
-/** What a service of JSON Schemas adds to the catalog. No schema is compiled until its function is called. */
-export function reflectSchemaService(instance: LuaService, names: ShapeNames): ServicePart {
-  const source = schemaSources.get(instance) as SchemaSource;
+/** The functions that a service describes by JSON Schemas. */
+export interface SchemaOffer {
+  /** What messages call the service, and the problems that were found in reading the offer. */
+  readonly site: Site;
+  readonly description: string;
+  readonly functions: readonly OfferedFunction[];
+  readonly policy: SchemaPolicy;
+  /** What to do when two functions get one name in Lua. */
+  readonly renameAdvice: string;
+}
+
+/** What a `SchemaService` with these options adds to the catalog. */
+export function reflectSchemaService(instance: LuaService, options: unknown, names: ShapeNames): ServicePart {
+  const label = typeof instance.namespace === 'string' ? ` "${instance.namespace}"` : '';
+  const site: Site = { place: `SchemaService${label}`, problems: [] };
+  const { description, functions } = readDefinitions(site, options);
+  const offer = {
+    site,
+    description,
+    functions: functions.map((definition) => ({ original: definition.name, definition })),
+    policy: { trustsSchemas: true, fillsDefaults: true },
+    renameAdvice: 'Rename one',
+  };
+  return reflectOffer(instance, offer, names);
+}
+
+/** What any service of JSON Schemas adds to the catalog. No schema is compiled until its function is called. */
+export function reflectOffer(instance: LuaService, offer: SchemaOffer, names: ShapeNames): ServicePart {
+  const { site, description, policy } = offer;
   const namespace = typeof instance.namespace === 'string' ? instance.namespace : undefined;
-  const isMounted = source.kind === 'mounted';
-  const label = namespace === undefined ? '' : ` "${namespace}"`;
-  const site: Site = { place: isMounted ? source.place : `SchemaService${label}`, problems: [] };
-  const { description, functions: offered } = contentsOf(site, source);
   if (namespace !== instance.namespace) complain(site, 'has a namespace that is not a string. Give a name.');
 
   const service = { service: instance, namespace, description };
   const byName = new Map<string, Placed<ApiFunction> & { original: string }>();
-  for (const { original, definition } of offered) {
-    const value = reflectSchemaFunction(definition, original, { service, isMounted, names });
+  for (const { original, definition } of offer.functions) {
+    const value = reflectSchemaFunction(definition, original, { service, policy, names });
     const rival = byName.get(value.name);
     if (rival === undefined) {
       byName.set(value.name, { place: placeOf(site.place, original), value, original });
     } else {
       const both = `${JSON.stringify(rival.original)} and ${JSON.stringify(original)}`;
-      const fix = isMounted ? 'Rename one with the option names, or leave it out of tools' : 'Rename one';
-      complain(site, `has the functions ${both}, which are both ${value.name} in Lua. ${fix}.`);
+      complain(
+        site,
+        `has the functions ${both}, which are both ${value.name} in Lua. ${offer.renameAdvice}.`,
+      );
     }
   }
   return {
@@ -36,20 +61,5 @@ export function reflectSchemaService(instance: LuaService, names: ShapeNames): S
     functions: [...byName.values()],
     prompts: [],
     problems: site.problems,
-  };
-}
-
-function contentsOf(
-  site: Site,
-  source: SchemaSource,
-): { description: string; functions: readonly MountedFunction[] } {
-  if (source.kind === 'mounted') {
-    for (const problem of source.problems) complain(site, problem);
-    return { description: source.description, functions: source.functions ?? [] };
-  }
-  const { description, functions } = readDefinitions(site, source.options);
-  return {
-    description,
-    functions: functions.map((definition) => ({ original: definition.name, definition })),
   };
 }

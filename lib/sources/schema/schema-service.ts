@@ -1,30 +1,7 @@
-import { schemaSources } from '../../catalog/function-source';
-import type { CallContext } from '../../service/call-context';
-import type { Effect } from '../../service/effect';
+import { functionSources } from '../../catalog/function-source';
 import { LuaService } from '../../service/lua-service';
-
-/** One function of a {@link SchemaService}. */
-export interface SchemaFunction {
-  /** The name in Lua. One that Lua cannot write is adapted: `get-stock` gives `get_stock`, `end` gives `end_`. */
-  readonly name: string;
-  /** What it does. The first sentence is the short description. */
-  readonly description: string;
-  /** A JSON Schema of the one table that it takes: draft-07, 2019-09 or, by default, 2020-12. */
-  readonly inputSchema: object;
-  /** A JSON Schema of the result. Only the fields that it declares leave. Without it the result is any JSON. */
-  readonly outputSchema?: object;
-  /** What a call does to the world. The default is `'write'`. */
-  readonly effect?: Effect;
-  /** A caller needs all of these to see or call the function. */
-  readonly scopes?: readonly string[];
-  /**
-   * Runs a call, and gives its result or a promise of it.
-   *
-   * @param args Plain JSON that has passed `inputSchema`, with its defaults filled in.
-   * @param context What a decorated method has as `this.context`.
-   */
-  handler(args: Record<string, unknown>, context: CallContext): unknown;
-}
+import type * as Reflection from './reflect-schema-service';
+import type { SchemaFunction } from './schema-function';
 
 /** What a {@link SchemaService} is made from. */
 export interface SchemaServiceOptions {
@@ -63,6 +40,10 @@ export class SchemaService extends LuaService {
   constructor(options: SchemaServiceOptions) {
     super();
     this.namespace = (options as SchemaServiceOptions | undefined)?.namespace;
-    schemaSources.set(this, { kind: 'authored', options });
+    const { reflectSchemaService } = require('./reflect-schema-service') as typeof Reflection;
+    functionSources.set(this, {
+      isFoundLate: false,
+      reflect: (names) => reflectSchemaService(this, options, names),
+    });
   }
 }

@@ -1,6 +1,6 @@
 import Ajv from 'ajv/dist/2020';
 import fc from 'fast-check';
-import { reflectServices } from '../../../lib/sources/classes/reflect-service';
+import { reflectServices } from '../../../lib/sources/build-catalog';
 import { readArguments } from '../../../lib/marshal/read-arguments';
 import { luadoc } from '../../../lib/reference/luadoc';
 import { object, ref, schemaService } from '../../support/schemas';

@@ -227,7 +227,8 @@ it('checks the formats that it knows, and ignores unknown formats and keywords',
       price: { multipleOf: 0.01 },
     }),
     {
-      '{ day = "2023-02-30" }': 'args.day must be a date such as "2024-05-31", got "2023-02-30"',
+      '{ day = "2023-02-30" }':
+        'args.day must be a date such as "2024-05-31", got "2023-02-30" (there is no such day)',
       '{ word = "a" }': 'args.word must match the regular expression /^\\_\\w+$/, got "a"',
       '{ odd = "x", word = "_a", price = 19.99 }': { odd: 'x', word: '_a', price: 19.99 },
     },

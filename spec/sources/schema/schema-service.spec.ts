@@ -1,8 +1,7 @@
 import { IsInt } from 'class-validator';
 import fc from 'fast-check';
 import { Doc, LuaFunction, LuaService, Param, SchemaService } from 'yith';
-import { isLuaIdentifier } from '../../../lib/text/lua-names';
-import { luaName } from '../../../lib/catalog/shape-names';
+import { isLuaIdentifier, luaName } from '../../../lib/text/lua-names';
 import { INTEGER, list, NULL, object, ref, schemaService, STRING } from '../../support/schemas';
 import { toolText, useServers } from '../../support/servers';
 

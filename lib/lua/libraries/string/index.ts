@@ -16,7 +16,7 @@ import {
 } from '../../index';
 import { format } from './format';
 import { pack, packsize, unpack } from './pack';
-import { fromStart } from './positions';
+import { fromStart } from './pattern';
 import { find, gmatch, gsub, match } from './search';
 
 const LONGEST_STRING = 2 ** 31 - 1;

@@ -16,7 +16,7 @@ import {
 } from '../../index';
 import { StringBuilder } from '../string-builder';
 import { type Field, PackFormat } from './pack-format';
-import { fromStart } from './positions';
+import { fromStart } from './pattern';
 
 const INTEGER_BYTES = 8;
 

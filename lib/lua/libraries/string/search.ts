@@ -18,7 +18,7 @@ import {
 } from '../../index';
 import { StringBuilder } from '../string-builder';
 import { Matcher, NO_MATCH } from './matcher';
-import { fromStart } from './positions';
+import { fromStart } from './pattern';
 
 const SPECIAL = /[$%(*+\-.?[^]/;
 /** V8 searches for up to this many bytes in about linear time. */

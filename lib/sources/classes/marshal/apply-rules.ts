@@ -1,7 +1,9 @@
 import { types } from 'node:util';
 import type { Field } from '../../../catalog/model';
 import { alternativesOf, withoutNull } from '../../../catalog/value-types';
+import { dateHint } from '../../../marshal/dates';
 import { expected, shown } from '../../../marshal/describe-values';
+import { mustBut, withHint } from '../../../marshal/problems';
 import { entriesOf, formOf, isThenable } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
 import type { Rule } from '../bindings';
@@ -13,7 +15,7 @@ export interface Subject {
   readonly field: Field;
   readonly value: unknown;
   readonly holder: object;
-  /** Set when another field was refused, so that a rule that reads it may throw through no fault of its own. */
+  /** Set when another field was refused. A rule that reads that field may then throw, which is not reported. */
   readonly isHolderBroken?: boolean;
 }
 
@@ -31,7 +33,8 @@ export function applyRules(subject: Subject, walk: Walk): void {
   }
   if (isEmpty) return walk.report((at) => `${at} is required here: it must be ${expected(field.type)}`);
 
-  // A pattern never sees an oversized value, nor a custom validator, which may query a database, a malformed one.
+  // Sizes come first, so that no pattern runs on a huge value. Custom validators come last, since they may
+  // query a database and should see only well-formed values.
   const before = walk.count;
   for (const rule of rules) if (SIZE_RULES.has(rule.name)) applyRule(rule, subject, walk);
   if (walk.count > before) return;
@@ -72,9 +75,10 @@ function test(rule: Rule, subject: Subject, given: unknown, walk: Walk): void {
   if (outcome === true) return;
   const fail = (at: string): string => {
     try {
-      return `${rule.explain(at, value, subject.holder)}, got ${shown(value)}`;
+      const hint = rule.name === 'isRFC3339' ? dateHint(value) : undefined;
+      return withHint(`${rule.explain(at, value, subject.holder)}, got ${shown(value)}`, hint);
     } catch {
-      return `${at} must pass the check ${rule.name}, got ${shown(value)}`;
+      return mustBut(at, `pass the check ${rule.name}`, shown(value));
     }
   };
   if (!isThenable(outcome)) {

@@ -1,7 +1,6 @@
-import type { ValueType } from '../../../catalog/model';
+import type { Direction, ValueType } from '../../../catalog/model';
 import { entriesOf, formOf, propertyOf } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
-import type { Direction } from '../bindings';
 import { applyRules, type Subject } from './apply-rules';
 import { memberOfTable } from './union-member';
 
@@ -29,7 +28,7 @@ export function checkConstraints(
     for (const [key, item] of entriesOf(value as object)) descend(String(key), type.value, item);
   } else if (type.kind === 'object' && form === 'table') {
     for (const field of type.shape.fields) {
-      if ((field.binding?.only ?? direction) !== direction) continue;
+      if ((field.only ?? direction) !== direction) continue;
       const item = propertyOf(value as object, field.binding?.property ?? field.name);
       descend(field.name, field.type, item);
       walk.path.push(field.name);

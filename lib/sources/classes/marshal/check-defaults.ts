@@ -2,10 +2,11 @@ import type { DefinitionProblem } from '../../../catalog/definition-error';
 import type { Catalog, Field } from '../../../catalog/model';
 import { collectShapes } from '../../../catalog/value-types';
 import { Walk } from '../../../marshal/walk';
-import { WIDEST_LIMITS, writeValue } from '../../../marshal/write-result';
+import { WIDEST_LIMITS } from '../../../marshal/write-result';
 import { applyRules, type Subject } from './apply-rules';
 import { checkConstraints } from './check-constraints';
 import { copyDefault } from './copy-default';
+import { writeValue } from './value-writer';
 
 /** Finds the defaults that a script would be refused if it sent them itself. */
 export function checkDefaults(catalog: Catalog): DefinitionProblem[] {
@@ -17,7 +18,7 @@ export function checkDefaults(catalog: Catalog): DefinitionProblem[] {
   );
   const problems = new Map<string, DefinitionProblem>();
   for (const field of [...parameters, ...shapes.flatMap((shape) => shape.fields)]) {
-    if (field.binding?.initial === undefined || field.binding.only === 'out') continue;
+    if (field.binding?.initial === undefined || field.only === 'out') continue;
     const { place } = field.binding;
     const faults = faultsOfDefault(field);
     const message = `has a default that breaks its own rules: ${faults.join('; ')}. Change the default or the rule.`;

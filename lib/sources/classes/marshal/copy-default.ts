@@ -1,10 +1,8 @@
 import { types } from 'node:util';
 import type { ValueType } from '../../../catalog/model';
-import { itemOf } from '../../../catalog/value-types';
+import { itemOf, JSON_TYPE } from '../../../catalog/value-types';
 import { entriesOf, formOf, setKey } from '../../../marshal/value-forms';
 import { memberOfTable } from './union-member';
-
-const JSON_TYPE: ValueType = { kind: 'json' };
 
 /** A default that one call can change without the next call seeing it. A DTO becomes an instance. */
 export function copyDefault(type: ValueType, value: unknown): unknown {
@@ -24,7 +22,7 @@ export function copyDefault(type: ValueType, value: unknown): unknown {
     return new Map(Array.from(value, ([key, item]) => [key, copyDefault(itemType, item)]));
   const shape = type.kind === 'object' ? type.shape : undefined;
   const prototype = Object.getPrototypeOf(value) as object | null;
-  // An instance of a class that we cannot build, which a transform would also have made.
+  // An instance of a class that we know nothing about cannot be copied, so it is shared.
   if (shape === undefined && prototype !== null && Object.getPrototypeOf(prototype) !== null) return value;
   const copy = shape?.binding ? new shape.binding.dto() : {};
   for (const [key, item] of [...Object.entries(copy), ...entriesOf(value as object)]) {

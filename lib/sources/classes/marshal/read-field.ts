@@ -2,6 +2,7 @@ import type { Field, ValueType } from '../../../catalog/model';
 import { alternativesOf, shapesIn } from '../../../catalog/value-types';
 import { namesImpossibleDay } from '../../../marshal/dates';
 import { expected, shown } from '../../../marshal/describe-values';
+import { missingField, mustBut } from '../../../marshal/problems';
 import { readJsonValue } from '../../../marshal/read-json';
 import { couldBe, formOf, isThenable, wireFormOf } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
@@ -21,11 +22,11 @@ export function readField(
   const { type, binding } = field;
   if (value === null && binding?.toleratesNull) return null;
   if (value === null && field.optional && type.kind !== 'nullable' && type.kind !== 'json') {
-    return walk.report((at) => `${at} must be ${expected(type)} or left out, got json.null`);
+    return walk.report((at) => mustBut(at, `be ${expected(type)} or left out`, shown(null)));
   }
   if (binding === undefined) return read(type, value, walk);
   if (binding.transforms.in.length === 0) return collect(binding, read(type, value, walk));
-  // A transform is written for the values that the field is declared to take, and rarely for null.
+  // null skips the transforms, since few are written to handle it.
   if (value === null && type.kind === 'nullable') return null;
   const applyTransforms = (input: unknown, at: Walk): unknown => transform(binding, input, source, at);
   if (!binding.explicit)
@@ -41,7 +42,7 @@ export function readAbsent(field: Field, walk: Walk): null | undefined {
   if (field.optional && !field.binding?.required) return undefined;
   // null reaches Lua as nil, so a table that a script got and sends back has lost those keys.
   if (field.type.kind === 'nullable') return null;
-  walk.report((at) => `${at} is missing: it must be ${expected(field.type)}`);
+  walk.report((at) => missingField(at, expected(field.type)));
   return undefined;
 }
 
@@ -61,7 +62,7 @@ function transformThenRead(
   const asJson = walk.branch();
   const raw = readJsonValue(value, asJson);
   const wantsBuilt = binding?.built === true || asJson.count > 0;
-  // Nested DTOs are read only once, since twice on each level of a recursive type would never end.
+  // A nested DTO is read only once. Reading it before and after the transform would double the work at each level.
   const isNested = shapesIn(type).length > 0 && couldBe(type, wireFormOf(value));
   const asDeclared = walk.branch();
   const built = isNested && !wantsBuilt ? undefined : read(type, value, asDeclared);
@@ -74,7 +75,7 @@ function transformThenRead(
   const transformed = applyTransforms(isBuilt ? built : raw, asTransformed);
   const isGone = asTransformed.count > 0 || transformed === undefined;
   const result = isGone ? undefined : read(type, transformed, asTransformed);
-  // What was wrong before the transform tells the script more than what the transform made of it.
+  // If the value was wrong both before and after the transform, report the first: that is what the script sent.
   if (asTransformed.count > 0 && asDeclared.count > 0 && !isBuiltFor(type, transformed))
     walk.adopt(asDeclared);
   else walk.adopt(asTransformed);

@@ -1,17 +1,14 @@
 import type { Field, Shape } from '../../../catalog/model';
-import { listed } from '../../../marshal/describe-values';
+import { suggestFields, unknownField } from '../../../marshal/problems';
 import { propertyOf, setKey, type Table } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
-import { WIDEST_LIMITS, writeValue } from '../../../marshal/write-result';
+import { WIDEST_LIMITS } from '../../../marshal/write-result';
 import { escapeKey, unescapeKey } from '../../../sandbox/wire-value';
-import { nearest } from '../../../text/nearest';
 import { applyRules } from './apply-rules';
 import { checkConstraints } from './check-constraints';
 import { copyDefault } from './copy-default';
 import { readAbsent, readField, type ValueReader } from './read-field';
-
-/** Comparing names is the costly part of a report, and few unknown keys are shown anyway. */
-const MOST_SUGGESTIONS = 10;
+import { writeValue } from './value-writer';
 
 /** Builds an instance of the shape's class, or a plain object if it has none, and checks its constraints. */
 export function readObject(shape: Shape, source: Table, walk: Walk, read: ValueReader): object | undefined {
@@ -27,7 +24,7 @@ export function readObject(shape: Shape, source: Table, walk: Walk, read: ValueR
   }
 }
 
-/** A transform has built the instance, most likely from what the script sent and without looking at it. */
+/** Checks an instance that a `@Transform` built, since the transform has probably not checked what the script sent. */
 function checkInstance(shape: Shape, instance: object, walk: Walk): object {
   const type = { kind: 'object', shape } as const;
   const structure = walk.branch();
@@ -98,7 +95,7 @@ const inwardFieldsByShape = new WeakMap<Shape, ReadonlyMap<string, Field>>();
 function inwardFields(shape: Shape): ReadonlyMap<string, Field> {
   let fields = inwardFieldsByShape.get(shape);
   if (fields === undefined) {
-    const inward = shape.fields.filter((field) => field.binding?.only !== 'out');
+    const inward = shape.fields.filter((field) => field.only !== 'out');
     fields = new Map(inward.map((field) => [escapeKey(field.name), field]));
     inwardFieldsByShape.set(shape, fields);
   }
@@ -111,13 +108,18 @@ function suggest(
   source: Table,
 ): (string | undefined)[] {
   const unused = [...fields].filter(([key]) => !Object.hasOwn(source, key)).map(([, field]) => field);
-  const names = unused.map(({ name }) => name);
-  return unknown.slice(0, MOST_SUGGESTIONS).map((key) => nearest(key, names)[0]);
+  return suggestFields(
+    unknown,
+    unused.map(({ name }) => name),
+  );
 }
 
 function describeUnknown(at: string, shape: Shape, name: string, suggestion: string | undefined): string {
-  if (suggestion !== undefined) return `unknown field ${at} (did you mean ${suggestion}?)`;
-  if (shape.fields.some((field) => field.name === name)) return `${at} appears only in results: leave it out`;
-  const names = [...inwardFields(shape).values()].map((field) => field.name);
-  return `unknown field ${at} (${names.length === 0 ? 'it takes no fields' : `the fields are ${listed(names)}`})`;
+  const isResultField = suggestion === undefined && shape.fields.some((field) => field.name === name);
+  if (isResultField) return `${at} appears only in results: leave it out`;
+  return unknownField(
+    at,
+    suggestion,
+    [...inwardFields(shape).values()].map((field) => field.name),
+  );
 }

@@ -1,5 +1,5 @@
+import type { Checked } from '../../../catalog/binding';
 import type { Field } from '../../../catalog/model';
-import type { Checked } from '../../../marshal/checked';
 import { setKey } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
 import { applyRules } from './apply-rules';

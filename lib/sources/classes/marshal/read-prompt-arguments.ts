@@ -1,8 +1,9 @@
+import type { Checked, MarshalOptions } from '../../../catalog/binding';
 import type { CatalogPrompt, ValueType } from '../../../catalog/model';
 import { alternativesOf } from '../../../catalog/value-types';
-import type { Checked } from '../../../marshal/checked';
 import { listed, shown } from '../../../marshal/describe-values';
-import { type MarshalOptions, MASKED, Walk } from '../../../marshal/walk';
+import { MASKED, Walk } from '../../../marshal/walk';
+import { didYouMeanClause } from '../../../text/did-you-mean';
 import { nearest } from '../../../text/nearest';
 import { readParameters } from './read-parameters';
 
@@ -17,7 +18,7 @@ const BOOLEANS = new Map([
 
 /** Checks a prompt's arguments, which a person typed as text, and builds what `prompt.invoke` takes. */
 export function readPromptArguments(
-  { parameters }: CatalogPrompt,
+  { parameters }: Pick<CatalogPrompt, 'parameters'>,
   args: Readonly<Record<string, string>>,
   options: MarshalOptions = MASKED,
 ): Checked<unknown[]> | Promise<Checked<unknown[]>> {
@@ -27,7 +28,7 @@ export function readPromptArguments(
     walk.report(() => {
       const [near] = nearest(name, names);
       const known = names.length === 0 ? 'it takes none' : `the arguments are ${listed(names)}`;
-      return `unknown argument ${shown(name)} (${near === undefined ? known : `did you mean ${near}?`})`;
+      return `unknown argument ${shown(name)} (${near === undefined ? known : didYouMeanClause(near)})`;
     });
   }
   const given = parameters.map(({ name, type, optional }) => {

@@ -1,8 +1,9 @@
 import { types } from 'node:util';
 import type { ValueType } from '../../../catalog/model';
 import { expected, shown, suggestMember } from '../../../marshal/describe-values';
+import { missingField, mustBut, singleItemHint } from '../../../marshal/problems';
 import { isTooDeep, readJsonValue } from '../../../marshal/read-json';
-import { readScalar, Refusal } from '../../../marshal/scalars';
+import { InvalidScalar, readScalar } from '../../../marshal/scalars';
 import {
   couldBe,
   entriesOf,
@@ -28,7 +29,7 @@ export function readValue(type: ValueType, value: unknown, walk: Walk): unknown 
       return type.discriminator === undefined ? readUnion(type, value, walk) : readTagged(type, value, walk);
     case 'list':
       if (wireFormOf(value) === 'list') return readList(type.item, value as Iterable<unknown>, walk);
-      return isEmptyTable(value) ? [] : refuse(type, value, walk, 'put even a single item in braces');
+      return isEmptyTable(value) ? [] : refuse(type, value, walk, singleItemHint(value));
     case 'map':
       return isTable(value) ? readMap(type.value, value, walk) : refuse(type, value, walk);
     case 'object':
@@ -36,7 +37,7 @@ export function readValue(type: ValueType, value: unknown, walk: Walk): unknown 
       return isTooDeep(walk) ? undefined : readObject(type.shape, value, walk, readValue);
     default: {
       const scalar = readScalar(type, value);
-      return scalar instanceof Refusal ? refuse(type, value, walk, scalar.hint) : scalar;
+      return scalar instanceof InvalidScalar ? refuse(type, value, walk, scalar.hint) : scalar;
     }
   }
 }
@@ -46,11 +47,7 @@ function isTable(value: unknown): value is Table {
 }
 
 function refuse(type: ValueType, value: unknown, walk: Walk, hint?: string): undefined {
-  walk.report((at) => {
-    const isExplained = hint === undefined || value === null || wireFormOf(value) === 'other';
-    const advice = isExplained ? suggestMember(type, value) : ` (${hint})`;
-    return `${at} must be ${expected(type)}, got ${shown(value)}${advice}`;
-  });
+  walk.report((at) => mustBut(at, `be ${expected(type)}`, shown(value), hint ?? suggestMember(type, value)));
   return undefined;
 }
 
@@ -87,7 +84,12 @@ function readUnion(union: Union, value: unknown, walk: Walk): unknown {
   const refusals = union.members
     .filter((other) => couldBe(other, form))
     .map((other) => readScalar(other, value));
-  return refuse(union, value, walk, (refusals as Refusal[]).find(({ hint }) => hint !== undefined)?.hint);
+  return refuse(
+    union,
+    value,
+    walk,
+    (refusals as InvalidScalar[]).find(({ hint }) => hint !== undefined)?.hint,
+  );
 }
 
 function readTagged(union: Union, value: unknown, walk: Walk): unknown {
@@ -98,7 +100,7 @@ function readTagged(union: Union, value: unknown, walk: Walk): unknown {
   const member = tag === undefined ? memberOfObject(union, value) : memberByTag(union, tag);
   if (member !== undefined) return readValue(member, value, walk);
   walk.path.push(discriminator);
-  if (tag === undefined) walk.report((at) => `${at} is missing: it must be ${expected(tagType(union))}`);
+  if (tag === undefined) walk.report((at) => missingField(at, expected(tagType(union))));
   else refuse(tagType(union), tag, walk);
   walk.path.pop();
   return undefined;

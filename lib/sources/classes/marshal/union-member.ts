@@ -1,6 +1,6 @@
 import type { Field, ValueType } from '../../../catalog/model';
 import { tagsOf } from '../../../catalog/value-types';
-import { Refusal } from '../../../marshal/scalars';
+import { InvalidScalar } from '../../../marshal/scalars';
 import { couldBe, type Form, formOf, propertyOf } from '../../../marshal/value-forms';
 
 export type Union = Extract<ValueType, { kind: 'union' }>;
@@ -13,7 +13,7 @@ export function memberByForm(
 ): ValueType | undefined {
   const candidates = members.filter((member) => couldBe(member, form));
   const isTable = form === 'list' || form === 'table';
-  return isTable ? candidates[0] : candidates.find((member) => !(convert(member) instanceof Refusal));
+  return isTable ? candidates[0] : candidates.find((member) => !(convert(member) instanceof InvalidScalar));
 }
 
 export function memberByTag({ members, discriminator = '' }: Union, tag: unknown): ValueType | undefined {
@@ -52,5 +52,5 @@ export function memberOfObject(union: Union, value: unknown): ValueType | undefi
 /** The member of any union that an author's list or object belongs to. */
 export function memberOfTable(union: Union, value: unknown): ValueType | undefined {
   if (union.discriminator !== undefined) return memberOfObject(union, value);
-  return memberByForm(union, formOf(value), () => new Refusal());
+  return memberByForm(union, formOf(value), () => new InvalidScalar());
 }

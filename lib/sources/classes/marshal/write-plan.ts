@@ -1,7 +1,6 @@
-import type { Field, Shape, ValueType } from '../../../catalog/model';
+import type { Direction, Field, Shape, ValueType } from '../../../catalog/model';
 import { withoutNull } from '../../../catalog/value-types';
 import { escapeKey } from '../../../sandbox/wire-value';
-import type { Direction } from '../bindings';
 
 /** What writing a field needs, worked out once and not for each of many rows. */
 export interface FieldPlan {
@@ -18,7 +17,7 @@ const plans: Record<Direction, WeakMap<Shape, FieldPlan[]>> = { in: new WeakMap(
 export function planOf(shape: Shape, direction: Direction): readonly FieldPlan[] {
   let plan = plans[direction].get(shape);
   if (plan === undefined) {
-    const fields = shape.fields.filter(({ binding }) => (binding?.only ?? direction) === direction);
+    const fields = shape.fields.filter(({ only }) => (only ?? direction) === direction);
     plan = fields.map((field) => {
       const { name, type, binding } = field;
       const property = binding?.property ?? name;

@@ -1,4 +1,4 @@
-import { complain, type Site } from '../../../catalog/option-checker';
+import { complain, type Site } from '../../../catalog/definition-error';
 import type { Condition, FieldBinding, Rule } from '../bindings';
 import type { AnyClass, Design } from '../class-lineage';
 import {
@@ -50,7 +50,7 @@ export const UNDECORATED: Decorations = {
   transforms: { in: [], out: [] },
 };
 
-/** A second one of these adds to the first, where a second `@Max` replaces it. */
+/** In a subclass, these add to the inherited rule of the same name. Any other, such as `@Max`, replaces it. */
 const CUMULATIVE = new Set(['matches', 'contains', 'notContains', 'notEquals', 'isNotIn']);
 
 /** These run first, so that no costly rule sees an oversized value. */

@@ -1,8 +1,6 @@
 import { types } from 'node:util';
 import type { ValueType } from '../../../catalog/model';
-import { alternativesOf, itemOf } from '../../../catalog/value-types';
-
-const JSON_TYPE: ValueType = { kind: 'json' };
+import { alternativesOf, itemOf, JSON_TYPE } from '../../../catalog/value-types';
 
 /** Docs have no use for more, and it ends a cycle. */
 const DEEPEST = 8;

@@ -1,5 +1,5 @@
+import { complain, type Site } from '../../../catalog/definition-error';
 import type { Shape, ValueType } from '../../../catalog/model';
-import { complain, type Site } from '../../../catalog/option-checker';
 import { alternativesOf, orNull, tagsOf } from '../../../catalog/value-types';
 import type { TypeMarker } from '../../../decorators/type-expression';
 import type { DtoClass } from '../bindings';

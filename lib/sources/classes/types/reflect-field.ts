@@ -1,5 +1,5 @@
+import { complain } from '../../../catalog/definition-error';
 import type { Field, ValueType } from '../../../catalog/model';
-import { complain } from '../../../catalog/option-checker';
 import { itemOf, orNull, withoutNull } from '../../../catalog/value-types';
 import { luaString } from '../../../text/lua-names';
 import type { Rule } from '../bindings';

@@ -1,7 +1,8 @@
-import type { Field, Shape, ValueType } from '../../../catalog/model';
-import { complain, FLAG, readOptions, type Site } from '../../../catalog/option-checker';
+import { complain, type Site } from '../../../catalog/definition-error';
+import type { Direction, Field, Shape, ValueType } from '../../../catalog/model';
+import { FLAG, readOptions } from '../../../catalog/option-checker';
 import { Json } from '../../../decorators/type-expression';
-import type { Direction, DtoClass } from '../bindings';
+import type { DtoClass } from '../bindings';
 import { descriptorOf, designOf, latestUsage, ownUsages } from '../class-lineage';
 import { reflectDoc, UNDOCUMENTED, withExamples } from '../reflect-doc';
 import { exposedName, hidesByDefault } from '../validators/transformer-storage';
@@ -37,7 +38,13 @@ export class ShapeDraft {
     const doc = reflectDoc(this.site, this.members.lineage, undefined) ?? UNDOCUMENTED;
     const warning = doc.deprecated === undefined ? '' : `\nDeprecated. ${doc.deprecated}`;
     const description = (withExamples(doc) + warning).trim();
-    this.shape = { name: dto.name, description, fields: [], binding: { dto, derived: this.derived } };
+    this.shape = {
+      name: dto.name,
+      description,
+      fields: [],
+      origin: dto,
+      binding: { dto, derived: this.derived },
+    };
     this.checkClass();
   }
 
@@ -177,7 +184,7 @@ export class ShapeDraft {
       );
     }
     if (sample === undefined || declared.length === 0 || hidesByDefault(lineage)) return;
-    // An undecorated property with a value is the class's own state, as is the store behind a setter.
+    // An undecorated property is taken for private state if it has an initial value or backs a setter.
     for (const [property, value] of Object.entries(sample)) {
       if (value !== undefined || declared.includes(property) || property.startsWith('_')) continue;
       complain(
@@ -192,11 +199,11 @@ function oneWay(field: FieldDraft, name: string | undefined, only: Direction): F
   if (name === undefined) return [];
   const phrase =
     only === 'out' ? 'only in results' : `only in arguments${field.optional ? '' : ', where it is required'}`;
-  const binding = { ...field.binding, only, required: !field.optional };
-  return [{ ...field, name, optional: true, constraints: [...field.constraints, phrase], binding }];
+  const binding = { ...field.binding, required: !field.optional };
+  return [{ ...field, name, only, optional: true, constraints: [...field.constraints, phrase], binding }];
 }
 
-/** Narrows the discriminator to this class's values, or adds it if only `@Type` knows of it. */
+/** Limits the discriminator field to this class's values. If only `@Type` names that field, it is added. */
 function withTag(fields: readonly FieldDraft[], { property, values, kept }: Tag, place: string): Field[] {
   const type: ValueType = { kind: 'enum', values };
   if (fields.some(({ name }) => name === property)) {

@@ -1,7 +1,7 @@
-import type { Shape, ValueType } from '../../../catalog/model';
-import type { Site } from '../../../catalog/option-checker';
+import type { Site } from '../../../catalog/definition-error';
+import type { Direction, Shape, ValueType } from '../../../catalog/model';
 import { shapesIn } from '../../../catalog/value-types';
-import type { Direction, DtoClass } from '../bindings';
+import type { DtoClass } from '../bindings';
 import type { ShapeSource, Tag } from './read-type-expression';
 import { ShapeDraft } from './shape-draft';
 

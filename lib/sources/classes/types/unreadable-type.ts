@@ -1,4 +1,4 @@
-import { complain, type Site } from '../../../catalog/option-checker';
+import { complain, type Site } from '../../../catalog/definition-error';
 
 /** A type that cannot be reflected. The message follows the member's place. */
 export class UnreadableType extends Error {}

@@ -1,3 +1,4 @@
+import { counted, REQUIREMENTS } from '../../../marshal/problems';
 import { luaString } from '../../../text/lua-names';
 import type { RuleDomain } from '../bindings';
 
@@ -5,7 +6,7 @@ import type { RuleDomain } from '../bindings';
 export interface KnownRule {
   readonly domain?: RuleDomain;
   /** Completes "must ...". Without it, the constraint's own message is used. */
-  readonly demand?: (constraints: readonly unknown[]) => string;
+  readonly requirement?: (constraints: readonly unknown[]) => string;
   /** Set when the type that it leads to says the same in the docs. */
   readonly implied?: boolean;
 }
@@ -15,13 +16,9 @@ function literal(value: unknown): string {
   return typeof value === 'string' ? luaString(value) : String(value);
 }
 
-function count(amount: unknown, noun: string): string {
-  return `${String(amount)} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
 function range(min: unknown, max: unknown, noun: string): string {
-  if (max === undefined) return `at least ${count(min, noun)}`;
-  return min === max ? `exactly ${count(max, noun)}` : `${String(min)} to ${count(max, noun)}`;
+  if (max === undefined) return `at least ${counted(min, noun)}`;
+  return min === max ? `exactly ${counted(max, noun)}` : `${String(min)} to ${counted(max, noun)}`;
 }
 
 function moment(limit: unknown): string {
@@ -38,21 +35,24 @@ function option(options: unknown, name: string): unknown {
   return (options as Record<string, unknown> | undefined)?.[name];
 }
 
-function passwordDemand([options]: readonly unknown[]): string {
+function passwordRequirement([options]: readonly unknown[]): string {
   const least = (name: string, usual: number): unknown => option(options, name) ?? usual;
   return (
-    `have at least ${count(least('minLength', 8), 'character')}, with ${String(least('minLowercase', 1))} ` +
+    `have at least ${counted(least('minLength', 8), 'character')}, with ${String(least('minLowercase', 1))} ` +
     `in lower case, ${String(least('minUppercase', 1))} in upper case, ` +
-    `${count(least('minNumbers', 1), 'digit')} and ${count(least('minSymbols', 1), 'symbol')}`
+    `${counted(least('minNumbers', 1), 'digit')} and ${counted(least('minSymbols', 1), 'symbol')}`
   );
 }
 
 const typed = (domain: RuleDomain, noun: string): KnownRule => ({
   domain,
-  demand: () => `be ${noun}`,
+  requirement: () => `be ${noun}`,
   implied: true,
 });
-const on = (domain: RuleDomain, demand: KnownRule['demand']): KnownRule => ({ domain, demand });
+const on = (domain: RuleDomain, requirement: KnownRule['requirement']): KnownRule => ({
+  domain,
+  requirement,
+});
 const text = (noun: string): KnownRule => on('string', () => `be ${noun}`);
 
 /** The formats whose own messages already name them well. */
@@ -72,38 +72,38 @@ const RULES: Record<string, KnownRule> = {
   isObject: typed('object', 'a table with named fields'),
   isNumber: on('number', ([options]) => {
     const places = option(options, 'maxDecimalPlaces');
-    return places === undefined ? 'be a number' : `have at most ${count(places, 'decimal place')}`;
+    return places === undefined ? 'be a number' : `have at most ${counted(places, 'decimal place')}`;
   }),
-  isEnum: { demand: ([, values]) => `be one of ${literal(values)}`, implied: true },
-  isIn: { demand: ([values]) => `be one of ${literal(values)}`, implied: true },
-  equals: { demand: ([value]) => `be ${literal(value)}`, implied: true },
-  isDefined: { demand: () => 'be given', implied: true },
+  isEnum: { requirement: ([, values]) => `be one of ${literal(values)}`, implied: true },
+  isIn: { requirement: ([values]) => `be one of ${literal(values)}`, implied: true },
+  equals: { requirement: ([value]) => `be ${literal(value)}`, implied: true },
+  isDefined: { requirement: () => 'be given', implied: true },
   isInstance: { implied: true },
-  isNotIn: { demand: ([values]) => `not be any of ${literal(values)}` },
-  notEquals: { demand: ([value]) => `not be ${literal(value)}` },
-  isEmpty: { demand: () => 'be empty' },
-  isNotEmpty: { demand: () => 'not be empty' },
-  isLatitude: { demand: () => 'be a latitude, from -90 to 90' },
-  isLongitude: { demand: () => 'be a longitude, from -180 to 180' },
+  isNotIn: { requirement: ([values]) => `not be any of ${literal(values)}` },
+  notEquals: { requirement: ([value]) => `not be ${literal(value)}` },
+  isEmpty: { requirement: () => 'be empty' },
+  isNotEmpty: { requirement: () => 'not be empty' },
+  isLatitude: { requirement: () => 'be a latitude, from -90 to 90' },
+  isLongitude: { requirement: () => 'be a longitude, from -180 to 180' },
   isNotEmptyObject: on('object', () => 'not be empty'),
 
-  min: on('number', ([min]) => `be at least ${literal(min)}`),
-  max: on('number', ([max]) => `be at most ${literal(max)}`),
+  min: on('number', ([min]) => REQUIREMENTS.minimum(min)),
+  max: on('number', ([max]) => REQUIREMENTS.maximum(max)),
   isPositive: on('number', () => 'be greater than 0'),
   isNegative: on('number', () => 'be less than 0'),
-  isDivisibleBy: on('number', ([divisor]) => `be a multiple of ${literal(divisor)}`),
+  isDivisibleBy: on('number', ([divisor]) => REQUIREMENTS.multipleOf(divisor)),
   minDate: on('date', ([limit]) => `not be before ${moment(limit)}`),
   maxDate: on('date', ([limit]) => `not be after ${moment(limit)}`),
 
-  arrayNotEmpty: on('list', () => 'have at least 1 item'),
-  arrayMinSize: on('list', ([min]) => `have at least ${count(min, 'item')}`),
-  arrayMaxSize: on('list', ([max]) => `have at most ${count(max, 'item')}`),
-  arrayUnique: on('list', () => 'have no duplicates'),
+  arrayNotEmpty: on('list', () => REQUIREMENTS.minItems(1)),
+  arrayMinSize: on('list', ([min]) => REQUIREMENTS.minItems(min)),
+  arrayMaxSize: on('list', ([max]) => REQUIREMENTS.maxItems(max)),
+  arrayUnique: on('list', REQUIREMENTS.uniqueItems),
   arrayContains: on('list', ([values]) => `contain ${literal(values)}`),
   arrayNotContains: on('list', ([values]) => `not contain ${literal(values)}`),
 
-  minLength: on('string', ([min]) => `have at least ${count(min, 'character')}`),
-  maxLength: on('string', ([max]) => `have at most ${count(max, 'character')}`),
+  minLength: on('string', ([min]) => REQUIREMENTS.minLength(min)),
+  maxLength: on('string', ([max]) => REQUIREMENTS.maxLength(max)),
   isLength: on('string', ([min, max]) => `have ${range(min, max, 'character')}`),
   isByteLength: on('string', ([min, max]) => `have ${range(min, max, 'byte')}`),
   contains: on('string', ([part]) => `contain ${literal(part)}`),
@@ -111,7 +111,7 @@ const RULES: Record<string, KnownRule> = {
   matches: on('string', ([pattern, flags]) => {
     const expression =
       typeof pattern === 'string' ? new RegExp(pattern, flags as string | undefined) : pattern;
-    return `match the regular expression ${String(expression)}`;
+    return REQUIREMENTS.pattern(String(expression));
   }),
   isUuid: on('string', ([version]) => `be a UUID${variant('version ', version)}`),
   isIp: on('string', ([version]) => `be an IP address${variant('version ', version)}`),
@@ -121,7 +121,7 @@ const RULES: Record<string, KnownRule> = {
   isMobilePhone: on('string', ([locale]) => `be a mobile phone number${variant('', locale)}`),
   isPhoneNumber: on('string', ([region]) => `be a phone number${variant('', region) || ' with its +prefix'}`),
   isUrl: on('string', ([options]) => `be a URL${variant('', option(options, 'protocols'))}`),
-  isStrongPassword: on('string', passwordDemand),
+  isStrongPassword: on('string', passwordRequirement),
   isEmail: text('an email address'),
   isDateString: text('a real date in ISO 8601'),
   isIso8601: text('a real date in ISO 8601'),

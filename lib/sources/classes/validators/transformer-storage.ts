@@ -1,5 +1,6 @@
 import type { ExposeOptions, TransformFnParams, TransformOptions, TypeOptions } from 'class-transformer';
-import type { Direction, Transform } from '../bindings';
+import type { Direction } from '../../../catalog/model';
+import type { Transform } from '../bindings';
 import { joinTransformerBuilds } from './bundled-transformer';
 
 export interface TypeDecoration {

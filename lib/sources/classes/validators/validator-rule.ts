@@ -48,7 +48,7 @@ export class ValidatorRule implements Rule {
   private describe(): string | undefined {
     const { known } = this;
     if (known?.implied) return undefined;
-    if (known?.demand) return phraseOfDemand(known.demand(this.constraints));
+    if (known?.requirement) return phraseOfRequirement(known.requirement(this.constraints));
     const args = this.argumentsFor(undefined, {});
     const message = (): string =>
       (known ? undefined : this.authoredMessage(args)) ?? this.defaultMessage(args);
@@ -72,7 +72,7 @@ export class ValidatorRule implements Rule {
   }
 
   private defaultMessage(args: ValidationArguments): string {
-    if (this.known?.demand) return `$property must ${this.known.demand(args.constraints)}`;
+    if (this.known?.requirement) return `$property must ${this.known.requirement(args.constraints)}`;
     const message = this.validator.instance().defaultMessage?.(args);
     return fillIn(message || `$property must pass the check ${this.name}`, args);
   }
@@ -151,14 +151,16 @@ function phraseOf(message: () => string, property: string): string | undefined {
   } catch {
     return undefined;
   }
-  const demand = /^(?:must|should) (.*?)\.?$/is.exec(predicateOf(text, property) ?? text)?.[1];
-  return demand === undefined || /\bundefined\b/.test(demand) ? undefined : phraseOfDemand(demand);
+  const requirement = /^(?:must|should) (.*?)\.?$/is.exec(predicateOf(text, property) ?? text)?.[1];
+  return requirement === undefined || /\bundefined\b/.test(requirement)
+    ? undefined
+    : phraseOfRequirement(requirement);
 }
 
-function phraseOfDemand(demand: string): string | undefined {
-  if (demand === 'be a number') return undefined;
-  if (demand.startsWith('be ')) return demand.slice('be '.length);
-  return demand
+function phraseOfRequirement(requirement: string): string | undefined {
+  if (requirement === 'be a number') return undefined;
+  if (requirement.startsWith('be ')) return requirement.slice('be '.length);
+  return requirement
     .replace(/^have /, '')
     .replace(/^not be /, 'not ')
     .replace(/^not (?=contain|have|match)/, 'does not ')

@@ -45,7 +45,7 @@ export function ownValidations(dto: object): readonly Validation[] {
   return getMetadataStorage().validationMetadatas.get(dto) ?? [];
 }
 
-/** Keeps a class that only lent itself to a parameter's rules from slowing the author's own validation. */
+/** Drops a temporary class. class-validator scans every class it knows, so it would slow the author's validation. */
 export function forgetValidations(dto: object): void {
   getMetadataStorage().validationMetadatas.delete(dto);
 }

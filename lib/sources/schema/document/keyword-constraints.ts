@@ -1,14 +1,8 @@
+import { counted, REQUIREMENTS } from '../../../marshal/problems';
 import { luaString } from '../../../text/lua-names';
-import { KNOWN_RULES } from '../../classes/validators/known-rules';
 import type { Variant } from './variant';
 
-type Demand = (limit: unknown) => string | undefined;
-
-/** A keyword that means what one of class-validator's rules means is worded as that rule is. */
-const asRule =
-  (name: string): Demand =>
-  (limit) =>
-    KNOWN_RULES.get(name)?.demand?.([limit]);
+type Requirement = (limit: unknown) => string | undefined;
 
 const FORMATS: Readonly<Record<string, string>> = {
   'date-time': 'an RFC 3339 date and time such as "2024-05-31T09:30:00Z"',
@@ -21,31 +15,23 @@ const FORMATS: Readonly<Record<string, string>> = {
   uuid: 'a UUID',
 };
 
-const fieldCount = (limit: unknown): string => `${String(limit)} field${limit === 1 ? '' : 's'}`;
-
-const DEMANDS: Readonly<Record<string, Demand>> = {
-  minimum: asRule('min'),
-  maximum: asRule('max'),
+const BY_KEYWORD: Readonly<Record<string, Requirement>> = {
+  ...REQUIREMENTS,
   exclusiveMinimum: (limit) => (typeof limit === 'number' ? `be greater than ${limit}` : undefined),
   exclusiveMaximum: (limit) => (typeof limit === 'number' ? `be less than ${limit}` : undefined),
-  multipleOf: asRule('isDivisibleBy'),
-  minLength: asRule('minLength'),
-  maxLength: asRule('maxLength'),
-  pattern: (pattern) => `match the regular expression /${String(pattern)}/`,
+  pattern: (pattern) => REQUIREMENTS.pattern(`/${String(pattern)}/`),
   format: (format) => {
     const name = String(format);
     return `be ${Object.hasOwn(FORMATS, name) ? FORMATS[name] : `in the format ${luaString(name)}`}`;
   },
-  minItems: asRule('arrayMinSize'),
-  maxItems: asRule('arrayMaxSize'),
-  uniqueItems: (isUnique) => (isUnique === true ? 'have no duplicates' : undefined),
-  minProperties: (limit) => `have at least ${fieldCount(limit)}`,
-  maxProperties: (limit) => `have at most ${fieldCount(limit)}`,
+  uniqueItems: (isUnique) => (isUnique === true ? REQUIREMENTS.uniqueItems() : undefined),
+  minProperties: (limit) => `have at least ${counted(limit, 'field')}`,
+  maxProperties: (limit) => `have at most ${counted(limit, 'field')}`,
 };
 
 /** Completes "must ...", for the keywords that limit a value. */
-export function demandOf(keyword: string, limit: unknown): string | undefined {
-  return Object.hasOwn(DEMANDS, keyword) && limit !== undefined ? DEMANDS[keyword]?.(limit) : undefined;
+export function requirementOf(keyword: string, limit: unknown): string | undefined {
+  return Object.hasOwn(BY_KEYWORD, keyword) && limit !== undefined ? BY_KEYWORD[keyword]?.(limit) : undefined;
 }
 
 /** The variant's limits as short phrases for the docs. */
@@ -55,8 +41,9 @@ export function constraintsOf({ parts }: Variant): string[] {
     for (const [keyword, limit] of Object.entries(part)) {
       // Generators spell out the range of every integer, which tells a reader nothing.
       const isVacuous = typeof limit === 'number' && Math.abs(limit) >= Number.MAX_SAFE_INTEGER;
-      const demand = isVacuous ? undefined : demandOf(keyword, limit);
-      if (demand !== undefined) phrases.add(demand.replace(/^(be|have) /, '').replace(/^match/, 'matches'));
+      const requirement = isVacuous ? undefined : requirementOf(keyword, limit);
+      if (requirement !== undefined)
+        phrases.add(requirement.replace(/^(be|have) /, '').replace(/^match/, 'matches'));
     }
   }
   return [...phrases];

@@ -1,6 +1,6 @@
 import { conditionalsOf, isSchemaObject, listAt, type SchemaObject } from './keywords';
 import { References } from './references';
-import { Variant } from './variant';
+import { type SchemaView, Variant } from './variant';
 
 /** Unions multiply under `allOf`. Past this many combinations, the validator alone judges a value. */
 const MOST_VARIANTS = 500;
@@ -9,14 +9,6 @@ const MOST_VARIANTS = 500;
 const UNKNOWN: SchemaObject = { unevaluatedProperties: true };
 
 const IMPOSSIBLE: SchemaObject = { type: [] };
-
-/** What a schema says of one place in a value. */
-export interface SchemaView {
-  /** What applies to every value there, whichever branch of a union it takes. */
-  readonly common: Variant;
-  /** One for each way through the unions. A valid value fits at least one. */
-  readonly variants: readonly Variant[];
-}
 
 /** One JSON Schema, read with `$ref`, `allOf`, `anyOf` and `oneOf` taken apart. Docs and marshaler share it. */
 export class SchemaDocument {

@@ -1,10 +1,9 @@
 import type { Field, Shape, ValueType } from '../../../catalog/model';
 import { orNull } from '../../../catalog/value-types';
-import { defaultOf } from './field-default';
 import { constraintsOf } from './keyword-constraints';
 import type { JsonType, SchemaObject } from './keywords';
-import type { SchemaDocument, SchemaView } from './schema-document';
-import type { Variant } from './variant';
+import type { SchemaDocument } from './schema-document';
+import { defaultOf, type SchemaView, type Variant } from './variant';
 
 const ANY: ValueType = { kind: 'json' };
 

@@ -10,7 +10,19 @@ import {
   typesOf,
   valuesOf,
 } from './keywords';
-import type { SchemaDocument, SchemaView } from './schema-document';
+
+/** What a schema says of one place in a value. */
+export interface SchemaView {
+  /** What applies to every value there, whichever branch of a union it takes. */
+  readonly common: Variant;
+  /** One for each way through the unions. A valid value fits at least one. */
+  readonly variants: readonly Variant[];
+}
+
+/** Gives the views of the places inside a value. */
+interface Views {
+  view(schemas: readonly unknown[], hints?: readonly unknown[]): SchemaView;
+}
 
 /** Schemas that all apply to one value, with no union left to decide. */
 export class Variant {
@@ -23,7 +35,7 @@ export class Variant {
   private readonly itemViews: SchemaView[] = [];
 
   constructor(
-    private readonly document: SchemaDocument,
+    private readonly document: Views,
     readonly parts: readonly SchemaObject[],
     readonly hints: readonly SchemaObject[],
   ) {
@@ -97,7 +109,7 @@ export class Variant {
     return (this.itemViews[at] ??= this.document.view(schemasIn(this.parts), schemasIn(this.hints)));
   }
 
-  /** JSON Schema allows any key unless told otherwise. Here, listing some is enough to make the others typos. */
+  /** Whether unlisted keys are allowed. Unlike in JSON Schema, a schema that lists keys refuses others by default. */
   private get isOpen(): boolean {
     const extras = this.parts.map(extrasOf).filter(isGiven);
     if (extras.length > 0) return !extras.includes(false);
@@ -148,10 +160,16 @@ function patternSchemas(part: SchemaObject, name: string): unknown[] {
   });
 }
 
-/** Tables are told apart by identity here, so they are kept for the validator to compare. */
+/** What all the lists share. Objects cannot be compared here, so they are kept and left to the validator. */
 function intersection<T>(lists: readonly (readonly T[] | undefined)[]): readonly T[] | undefined {
   if (lists.length === 1) return lists[0];
   const [first, ...others] = lists.filter((list) => list !== undefined);
   const isTable = (item: T): boolean => typeof item === 'object' && item !== null;
   return first?.filter((item) => isTable(item) || others.every((other) => other.includes(item)));
+}
+
+/** A field's default. Generators often write one that the field cannot hold, such as null, to mean none. */
+export function defaultOf({ common, variants }: SchemaView): unknown {
+  const value = common.keyword('default');
+  return value !== undefined && variants.some((variant) => variant.admits(value)) ? value : undefined;
 }

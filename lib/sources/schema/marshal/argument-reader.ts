@@ -1,17 +1,18 @@
-import { listed, shown } from '../../../marshal/describe-values';
+import { shown } from '../../../marshal/describe-values';
+import {
+  INEXACT_INTEGER,
+  missingField,
+  mustBut,
+  suggestFields,
+  unknownField,
+} from '../../../marshal/problems';
 import { isTooDeep } from '../../../marshal/read-json';
 import { isEmptyTable, setKey, type Table } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
 import { isMark, unescapeKey } from '../../../sandbox/wire-value';
-import { nearest } from '../../../text/nearest';
-import { defaultOf } from '../document/field-default';
-import type { SchemaView } from '../document/schema-document';
-import type { Variant } from '../document/variant';
+import { defaultOf, type SchemaView, type Variant } from '../document/variant';
 import { byRequired, byTags, cheapest, fieldNamesIn, variantsIn } from './choose-branches';
 import { expectedOf, mismatch } from './expected-values';
-
-/** Comparing names is the costly part of a report, and few unknown keys are shown anyway. */
-const MOST_SUGGESTIONS = 10;
 
 /**
  * Turns a script's value into plain JSON, and does what a validator cannot: it decides what an empty
@@ -29,7 +30,7 @@ export class ArgumentReader {
   read(all: readonly Variant[], given: unknown, isOptional = false): unknown {
     const value = isEmptyTable(given) ? emptyFor(all, given) : given;
     const variants = isMark(value) ? [] : all.filter((variant) => variant.admits(value));
-    if (variants.length === 0) return this.walk.report((at) => `${at} ${mismatch(all, given, isOptional)}`);
+    if (variants.length === 0) return this.walk.report((at) => mismatch(at, all, given, isOptional));
     if (typeof value === 'number') this.checkExact(variants, value);
     if (typeof value !== 'object' || value === null) return value;
     if (isTooDeep(this.walk)) return undefined;
@@ -46,9 +47,7 @@ export class ArgumentReader {
     if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return;
     if (variants.some(({ types, values }) => values !== undefined || (types?.includes('number') ?? true)))
       return;
-    this.walk.report(
-      (at) => `${at} must be an integer, got ${shown(value)} (integers are exact only within ±(2^53 - 1))`,
-    );
+    this.walk.report((at) => mustBut(at, 'be an integer', shown(value), INEXACT_INTEGER));
   }
 
   private readList(variants: readonly Variant[], items: readonly unknown[], last: number): unknown[] {
@@ -77,13 +76,13 @@ export class ArgumentReader {
     }
     const fields = fieldNamesIn(variants);
     const unused = fields.filter((name) => !Object.hasOwn(table, name));
-    const suggestions = unknown.slice(0, MOST_SUGGESTIONS).map((name) => nearest(name, unused)[0]);
+    const suggestions = suggestFields(unknown, unused);
     // A misspelt field is one mistake, so it is not also reported as missing.
     const absent = unused.filter((name) => !suggestions.includes(name));
     this.readAbsent(variants, table, absent, last);
     for (const [index, name] of unknown.entries()) {
       this.walk.path[last] = name;
-      this.walk.report((at) => `unknown field ${at} (${adviceOnUnknown(fields, suggestions[index])})`);
+      this.walk.report((at) => unknownField(at, suggestions[index], fields));
     }
     return table;
   }
@@ -109,7 +108,7 @@ export class ArgumentReader {
         setKey(table, name, null);
       } else {
         this.walk.path[last] = name;
-        this.walk.report((at) => `${at} is missing: it must be ${expectedOf(candidates)}`);
+        this.walk.report((at) => missingField(at, expectedOf(candidates)));
       }
     }
   }
@@ -138,9 +137,4 @@ function fitOfEmpty(variant: Variant, form: 'array' | 'object'): number {
   if (!(variant.types ?? [variant.impliedType ?? form]).includes(form)) return 0;
   const least = form === 'array' ? variant.keyword('minItems') : variant.keyword('minProperties');
   return least || (form === 'object' && variant.required.length > 0) ? 1 : 2;
-}
-
-function adviceOnUnknown(fields: readonly string[], suggestion: string | undefined): string {
-  if (suggestion !== undefined) return `did you mean ${suggestion}?`;
-  return fields.length === 0 ? 'it takes no fields' : `the fields are ${listed(fields)}`;
 }

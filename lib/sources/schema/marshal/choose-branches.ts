@@ -1,6 +1,5 @@
 import { propertyOf, type Table } from '../../../marshal/value-forms';
-import type { SchemaView } from '../document/schema-document';
-import type { Variant } from '../document/variant';
+import type { SchemaView, Variant } from '../document/variant';
 
 /** The variants of several views, any of which may apply. */
 export function variantsIn(views: readonly (SchemaView | undefined)[]): readonly Variant[] {

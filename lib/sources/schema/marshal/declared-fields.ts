@@ -6,7 +6,7 @@ import type { Variant } from '../document/variant';
 import { byRequired, byTags, fieldNamesIn, variantsIn } from './choose-branches';
 
 /** Copies what a schema declares of a handler's result. The rest is never read, so it can be anything. */
-export class DeclaredPart {
+export class DeclaredFields {
   constructor(
     private readonly walk: Walk,
     private readonly budget: WriteBudget,

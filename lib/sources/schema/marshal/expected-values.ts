@@ -1,6 +1,6 @@
 import type { ValueType } from '../../../catalog/model';
 import { expected, listed, shown, suggestMember } from '../../../marshal/describe-values';
-import { wireFormOf } from '../../../marshal/value-forms';
+import { mustBut, singleItemHint } from '../../../marshal/problems';
 import type { JsonType } from '../document/keywords';
 import type { Variant } from '../document/variant';
 
@@ -21,13 +21,17 @@ export function expectedOf(variants: readonly Variant[]): string {
   return variants.length > 0 ? 'json.null' : 'left out';
 }
 
-/** The rest of the sentence about a value that no variant admits. */
-export function mismatch(variants: readonly Variant[], value: unknown, isOptional: boolean): string {
-  const demand = `must be ${expectedOf(variants)}${value === null && isOptional ? ' or left out' : ''}`;
+/** The problem of a value that no variant admits. */
+export function mismatch(
+  at: string,
+  variants: readonly Variant[],
+  value: unknown,
+  isOptional: boolean,
+): string {
+  const requirement = `be ${expectedOf(variants)}${value === null && isOptional ? ' or left out' : ''}`;
   const isList = variants.length > 0 && variants.every(({ types }) => types?.includes('array'));
-  const isItem = isList && value !== null && wireFormOf(value) !== 'other';
-  const advice = isItem ? ' (put even a single item in braces)' : suggestMember(choicesOf(variants), value);
-  return `${demand}, got ${shown(value)}${advice}`;
+  const hint = isList ? singleItemHint(value) : suggestMember(choicesOf(variants), value);
+  return mustBut(at, requirement, shown(value), hint);
 }
 
 function choicesOf(variants: readonly Variant[]): ValueType & { kind: 'enum' } {

@@ -4,7 +4,7 @@ import type { Variant } from '../document/variant';
 import { variantsIn } from './choose-branches';
 
 /** Tells the schemas that a value was meant for from the other branches of its unions. */
-export function meantSchemas(
+export function intendedBranches(
   rootVariants: readonly Variant[],
   root: unknown,
   readBy: ReadonlyMap<unknown, readonly Variant[]>,
@@ -21,7 +21,7 @@ export function meantSchemas(
     }
     // Where no branch has the value's type, each has a say.
     const admitting = variants.filter((variant) => variant.admits(value));
-    const meant = admitting.length > 0 ? admitting : variants;
-    return meant.some(({ parts }) => parts.some((part) => part === schema));
+    const intended = admitting.length > 0 ? admitting : variants;
+    return intended.some(({ parts }) => parts.some((part) => part === schema));
   };
 }

@@ -1,12 +1,11 @@
-import type { Checked } from '../../../marshal/checked';
+import type { Checked } from '../../../catalog/binding';
 import { shown } from '../../../marshal/describe-values';
 import { setKey } from '../../../marshal/value-forms';
 import { Walk } from '../../../marshal/walk';
-import type { SchemaBinding } from '../../classes/bindings';
-import { defaultOf } from '../document/field-default';
-import type { SchemaDocument, SchemaView } from '../document/schema-document';
+import type { SchemaDocument } from '../document/schema-document';
+import { defaultOf, type SchemaView } from '../document/variant';
 import { ArgumentReader } from './argument-reader';
-import { meantSchemas } from './intended-branches';
+import { intendedBranches } from './intended-branches';
 import { reportErrors } from './report-errors';
 import { CHECK_SECONDS, CheckTooSlow, withinTime } from './time-limit';
 import { validatorOf } from './validator';
@@ -20,16 +19,11 @@ const COSTLY_TO_VALIDATE =
 
 /** Checks the one table of a call against its JSON Schema, and builds the handler's argument. */
 export function readSchemaArguments(
-  { input, isMounted }: SchemaBinding,
+  input: SchemaDocument,
   given: unknown = {},
+  fillsDefaults: boolean,
 ): Checked<unknown[]> {
   const validator = validatorOf(input);
-  // Another server checks its own arguments, so its tool stays usable. The author's handler relies on us.
-  if (validator instanceof Error && !isMounted) {
-    throw new Error(
-      `its inputSchema is invalid. This is a bug in the server, not in the script: ${validator.message}`,
-    );
-  }
   const walk = new Walk([ROOT]);
   const reader = new ArgumentReader(walk);
   const { variants } = input.root;
@@ -37,9 +31,14 @@ export function readSchemaArguments(
     const root = guarded(input, COSTLY_TO_READ, () => reader.read(variants, given));
     const errors =
       validator instanceof Error ? [] : guarded(input, COSTLY_TO_VALIDATE, () => validator(root));
-    reportErrors(errors, { walk, root, show: shown, isMeant: meantSchemas(variants, root, reader.readBy) });
+    reportErrors(errors, {
+      walk,
+      root,
+      show: shown,
+      isIntended: intendedBranches(variants, root, reader.readBy),
+    });
     if (walk.count > 0) return walk.failure();
-    if (!isMounted) fillDefaults(reader, []);
+    if (fillsDefaults) fillDefaults(reader, []);
     return { ok: true, value: [root] };
   } catch (error) {
     if (!(error instanceof CheckTooSlow)) throw error;

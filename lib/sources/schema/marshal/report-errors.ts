@@ -1,7 +1,9 @@
 import type { ErrorObject } from 'ajv';
+import { dateHint, namesImpossibleDay } from '../../../marshal/dates';
+import { missingField, mustBut } from '../../../marshal/problems';
 import type { Table } from '../../../marshal/value-forms';
 import { formatPath, type Segment, type Walk } from '../../../marshal/walk';
-import { demandOf } from '../document/keyword-constraints';
+import { requirementOf } from '../document/keyword-constraints';
 import { pointerKeys } from '../document/references';
 import { nounOfType } from './expected-values';
 
@@ -16,10 +18,10 @@ export interface ErrorContext {
   /** Completes "got ...". */
   show(value: unknown): string;
   /** Whether a schema belongs to a branch that the value at this path was plainly meant for. */
-  isMeant(schema: unknown, path: readonly Segment[]): boolean;
+  isIntended(schema: unknown, path: readonly Segment[]): boolean;
 }
 
-/** Words the validator's errors as the marshaler words its own. */
+/** Reports Ajv's errors in the wording that all sources share. */
 export function reportErrors(all: readonly ErrorObject[], context: ErrorContext): void {
   if (all.length === 0) return;
   const { walk, root } = context;
@@ -28,9 +30,10 @@ export function reportErrors(all: readonly ErrorObject[], context: ErrorContext)
   const causes = all.slice(0, MOST_READ).filter(({ keyword, instancePath, parentSchema }) => {
     if (UNIONS.has(keyword) || keyword === 'if' || keyword === 'propertyNames') return false;
     const isInUnion = ancestorsOf(instancePath).some((path) => unionPaths.has(path));
-    return !isInUnion || context.isMeant(parentSchema, segmentsOf(instancePath, root));
+    return !isInUnion || context.isIntended(parentSchema, segmentsOf(instancePath, root));
   });
-  // What the walk has already refused is missing from the value, which only limits on scalars cannot notice.
+  // The reader has dropped the parts that it refused, so the validator's complaints about structure would be
+  // about those gaps. Its complaints about single strings and numbers still hold.
   if (walk.count > 0) return reportEach(causes.filter(isScalarLimit), new Set(), context);
 
   const explained = new Set(causes.flatMap(({ instancePath }) => ancestorsOf(instancePath)));
@@ -58,7 +61,7 @@ function reportEach(
 }
 
 function isScalarLimit({ keyword, schema, data }: ErrorObject): boolean {
-  return typeof data !== 'object' && demandOf(keyword, schema) !== undefined;
+  return typeof data !== 'object' && requirementOf(keyword, schema) !== undefined;
 }
 
 function isSameComplaint(one: ErrorObject, other: ErrorObject): boolean {
@@ -83,11 +86,11 @@ function describe(
       const choices = new Set(Array.from(branches.values(), (names) => names.join(' and ')));
       return choices.size > 1
         ? `${at} must have ${[...choices].join(', or ')}`
-        : `${inside(params.missingProperty)} is missing`;
+        : missingField(inside(params.missingProperty));
     }
     case 'dependencies':
     case 'dependentRequired':
-      return `${inside(params.missingProperty)} is missing: it must be given with ${String(params.property)}`;
+      return missingField(inside(params.missingProperty), `given with ${String(params.property)}`);
     case 'additionalProperties':
     case 'unevaluatedProperties':
       return `unknown field ${inside(params.additionalProperty ?? params.unevaluatedProperty)}`;
@@ -100,12 +103,20 @@ function describe(
       return `${at} must be left out`;
     default: {
       const subject = propertyName === undefined ? at : `the key of ${inside(propertyName)}`;
-      return `${subject} must ${demandOf(keyword, schema) ?? otherDemand(error)}, got ${show(data)}`;
+      const hint = keyword === 'format' ? formatHint(schema, data) : undefined;
+      return mustBut(subject, requirementOf(keyword, schema) ?? otherRequirement(error), show(data), hint);
     }
   }
 }
 
-function otherDemand({ keyword, schema, message = '' }: ErrorObject): string {
+function formatHint(format: unknown, value: unknown): string | undefined {
+  if (format === 'time') return dateHint(`2000-01-01T${String(value)}`);
+  return format === 'date-time' || (format === 'date' && namesImpossibleDay(String(value)))
+    ? dateHint(value)
+    : undefined;
+}
+
+function otherRequirement({ keyword, schema, message = '' }: ErrorObject): string {
   if (keyword === 'type') return `be ${[schema].flat().map(nounOfType).join(' or ')}`;
   if (keyword === 'enum') return `be one of ${JSON.stringify(schema).slice(1, -1)}`;
   if (keyword === 'const') return `be ${JSON.stringify(schema)}`;

@@ -1,4 +1,4 @@
-import { resolveLimits } from '../../lib/sandbox/limits';
+import { resolveLimits } from '../../lib/server/resolve-limits';
 
 it('fills in the defaults around what is given', () => {
   expect(resolveLimits({ timeoutMs: 5, queue: 0, maxCalls: undefined })).toEqual({
@@ -26,5 +26,11 @@ it.each([0, -1, 1.5, NaN, Infinity, 2 ** 31, '1000', null])('refuses a time limi
 it('refuses a misspelt limit', () => {
   expect(resolveLimits({ timeout: 5 } as any).problems).toEqual([
     { place: 'limits.timeout', message: expect.stringContaining('timeoutMs') },
+  ]);
+});
+
+it('suggests the limit that was meant', () => {
+  expect(resolveLimits({ timeoutms: 5 } as any).problems).toEqual([
+    { place: 'limits.timeoutms', message: 'is not an option of LuaServer. Did you mean timeoutMs?' },
   ]);
 });

@@ -1,0 +1,43 @@
+import type { WireValue } from '../sandbox/wire-value';
+
+/**
+ * How one function's arguments are read and its result is written. The function's source supplies it, so
+ * nothing that runs a call needs to know where the function came from.
+ */
+export interface FunctionBinding {
+  /** Builds what `invoke` takes. `args` has `undefined` for nil. A promise comes only from an async validator. */
+  readArguments(
+    args: readonly unknown[],
+    options: MarshalOptions,
+  ): Checked<unknown[]> | Promise<Checked<unknown[]>>;
+  /** Checks the shape of a handler's result, and copies what may leave the server. */
+  writeResult(value: unknown, limits: ValueLimits): Written;
+  /** For the `check` command: the constraints that a result breaks, beyond what `writeResult` looks at. */
+  checkConstraints?(value: unknown): Promise<string[]>;
+  /** For the `check` command: faults that would otherwise show only at the first call. Each follows the name. */
+  checkDefinition?(): string[];
+}
+
+export interface MarshalOptions {
+  /** Hides the message of what the author's code throws, unless it is a `LuaError`. */
+  readonly maskErrors?: boolean;
+}
+
+export interface ValueLimits {
+  readonly valueBytes: number;
+  readonly valueDepth: number;
+}
+
+export interface Failure {
+  ok: false;
+  /** One line for each thing that is wrong. */
+  problems: string[];
+  /** What the author's validators, transforms and accessors threw, for the log. */
+  thrown?: unknown[];
+}
+
+export type Checked<T> = { ok: true; value: T } | Failure;
+
+/** No result gives `undefined`. `exceeded` is set when a limit is to blame, and not the author. */
+export type Written =
+  { ok: true; value: WireValue | undefined } | (Failure & { exceeded?: keyof ValueLimits });

@@ -1,0 +1,161 @@
+import type { ApiFunction } from '../catalog/model';
+import { readArguments } from '../marshal/read-arguments';
+import { checkResult } from '../marshal/write-result';
+import { valueLimitText } from '../reply/limit-errors';
+import type { ErrorKind } from '../reply/result';
+import { problemList, usage } from '../reply/script-errors';
+import type { GuestCall } from '../sandbox/run';
+import type { WireValue } from '../sandbox/wire-value';
+import { LuaError } from '../service/lua-error';
+import { Approvals } from './approvals';
+import { CallLog } from './call-log';
+import type { CallOptions, Environment } from './environment';
+import { logThrown } from './exceptions';
+import { HandlerContext } from './handler-context';
+import type { Call } from './options';
+import { andThen, type MaybePromise } from './promises';
+import { type Question, questionFor } from './question';
+import { SharedContext } from './shared-context';
+
+/** The steps of every call, in order. Each hands its result to the next, or throws to end the call. */
+export const performCall: Step<GuestCall, WireValue | undefined> = chain(
+  checkArguments,
+  withinHook(chain(approve, runHandler)),
+  writeResult,
+);
+
+/** All that the steps know of one call. */
+export interface ActiveCall {
+  readonly fn: ApiFunction;
+  readonly request: GuestCall;
+  readonly context: HandlerContext;
+  readonly log: CallLog;
+  readonly environment: Environment;
+  readonly shared: SharedContext;
+  readonly approvals: Approvals;
+  /** Also hold the result to its declared constraints. */
+  readonly checkResults: boolean;
+}
+
+/** Ends a call for a reason of our own. Anything else that a step throws comes from the author's code. */
+export class CallFailure extends LuaError {
+  constructor(
+    readonly kind: ErrorKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+type Step<In, Out> = (call: ActiveCall, input: In) => MaybePromise<Out>;
+
+function checkArguments(call: ActiveCall, { args, exceeded }: GuestCall): MaybePromise<unknown[]> {
+  const { fn, environment } = call;
+  if (exceeded)
+    throw new CallFailure('size-limit', valueLimitText(environment.limits, exceeded, 'the argument list'));
+  return andThen(
+    () => readArguments(fn, args, environment.options),
+    (checked) => {
+      if (checked.ok) return checked.value;
+      logThrown(environment.logger, fn.name, checked.thrown);
+      throw new CallFailure('argument', `${problemList(checked.problems)}\n${usage(fn)}`);
+    },
+  );
+}
+
+/** The author's `aroundCall` may run the inner steps any number of times, and need not wait for them. */
+function withinHook(inner: Step<unknown[], unknown>): Step<unknown[], unknown> {
+  const runHook = async (
+    hook: NonNullable<CallOptions['aroundCall']>,
+    call: ActiveCall,
+    args: unknown[],
+  ): Promise<unknown> => {
+    const started: Promise<unknown>[] = [];
+    try {
+      const value = await hook(describe(call, args), () => {
+        const attempt = (async () => inner(call, args))();
+        started.push(attempt.catch(() => undefined));
+        return attempt;
+      });
+      // A hook that answers from its cache completes the call too.
+      if (started.length === 0) call.log.beginAttempt().outcome = 'completed';
+      return value;
+    } finally {
+      await Promise.all(started);
+    }
+  };
+  return (call, args) => {
+    const hook = call.environment.options.aroundCall;
+    return hook ? runHook(hook, call, args) : inner(call, args);
+  };
+}
+
+function approve(call: ActiveCall, args: unknown[]): MaybePromise<unknown[]> {
+  const { fn, request, approvals, shared } = call;
+  if (fn.effect !== 'destructive') return args;
+  const question = (): Question => questionFor(fn, request.args, shared.signal);
+  return approvals.refusal(describe(call, args), question).then((refusal) => {
+    if (refusal !== undefined) throw new CallFailure('denied', refusal);
+    return args;
+  });
+}
+
+function runHandler({ fn, context, log, shared }: ActiveCall, args: unknown[]): unknown {
+  if (shared.ended || log.settled) throw new CallFailure('denied', 'the evaluation has ended.');
+  const attempt = log.beginAttempt();
+  return andThen(
+    () => fn.invoke(args),
+    (value) => {
+      // A handler that used eprint has failed, and the hook must not take its value for a success.
+      context.raiseComplaint();
+      attempt.outcome = 'completed';
+      return value;
+    },
+    (thrown) => {
+      if (thrown instanceof LuaError && context.complaint === undefined) attempt.outcome = 'failed';
+      throw thrown;
+    },
+  );
+}
+
+function writeResult(call: ActiveCall, value: unknown): MaybePromise<WireValue | undefined> {
+  const { fn, context, log, environment } = call;
+  const { limits, logger, options } = environment;
+  if (log.settled) return undefined;
+  context.raiseComplaint();
+  return andThen(
+    () => (call.checkResults ? checkResult(fn, value) : []),
+    (broken: readonly string[]) => {
+      const written = fn.binding.writeResult(value, limits);
+      if (written.ok && broken.length === 0) return written.value;
+      if (!written.ok && written.exceeded) {
+        throw new CallFailure('size-limit', valueLimitText(limits, written.exceeded, 'the result'));
+      }
+      const problems = problemList(written.ok ? broken : written.problems);
+      logger.error(`${fn.name} returned a result that breaks its declaration: ${problems}`);
+      if (!written.ok) logThrown(logger, fn.name, written.thrown);
+      const details = options.maskErrors ? '.' : `: ${problems}`;
+      throw new CallFailure(
+        'internal',
+        `the call ran, but its result has the wrong shape. This is a bug in the server, not in the script${details}`,
+      );
+    },
+  );
+}
+
+function describe({ fn, shared }: ActiveCall, args: readonly unknown[]): Call {
+  return { name: fn.name, effect: fn.effect, args, auth: shared.auth, signal: shared.signal };
+}
+
+/** Joins steps into one. It makes a promise only after a step that has made one. */
+function chain<A, B, C>(first: Step<A, B>, second: Step<B, C>): Step<A, C>;
+function chain<A, B, C, D>(first: Step<A, B>, second: Step<B, C>, third: Step<C, D>): Step<A, D>;
+function chain(...steps: Step<unknown, unknown>[]): Step<unknown, unknown> {
+  return steps.reduce(
+    (before, step) => (call, input) =>
+      andThen(
+        () => before(call, input),
+        (value) => step(call, value),
+      ),
+  );
+}

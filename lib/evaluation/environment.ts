@@ -1,0 +1,31 @@
+import type { Catalog } from '../catalog/model';
+import type { VisibleCatalog } from '../catalog/visible-catalogs';
+import type { Limits } from '../sandbox/limits';
+import { SandboxPool } from '../sandbox/sandbox-pool';
+import type { Approval, Call, Logger } from './options';
+
+/** What an evaluation needs from its server. */
+export interface Environment {
+  readonly options: CallOptions;
+  readonly limits: Limits;
+  readonly logger: Logger;
+  readonly pool: SandboxPool;
+  /** What this caller may see and use. */
+  readonly catalog: VisibleCatalog;
+  /** What this caller would see if the server were not read-only. */
+  readonly writable: () => Catalog;
+  /** Runs `work` inside a new span, which it must end. */
+  readonly traced: <Result>(name: string, work: (span: Span) => Result) => Result;
+}
+
+/** The server's options that bear on a call. `LuaServerOptions` documents them. */
+export interface CallOptions {
+  readonly maskErrors?: boolean;
+  readonly approve?: (call: Call) => Approval | Promise<Approval>;
+  readonly aroundCall?: (call: Call, next: () => Promise<unknown>) => unknown;
+}
+
+export interface Span {
+  /** `failure` is the kind of error, if there was one. */
+  end(attributes: Record<string, string | number>, failure?: string): void;
+}

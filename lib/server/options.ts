@@ -1,0 +1,93 @@
+import type { FunctionDocumentation } from '../catalog/function-documentation';
+import type { Approval, Call, Logger } from '../evaluation/options';
+import type { CallRecord, EvaluationError } from '../reply/result';
+import type { Limits } from '../sandbox/limits';
+import type { Auth } from '../service/call-context';
+import { LuaService } from '../service/lua-service';
+
+/** A finished evaluation, as `onEvaluation` sees it. */
+export interface EvaluationEvent {
+  /** The script as it was sent. */
+  readonly code: string;
+  /** The caller, if the evaluation had one. */
+  readonly auth: Auth | undefined;
+  /** Whether the script ran to its end with no error. */
+  readonly ok: boolean;
+  /** Present when `ok` is false. */
+  readonly error?: EvaluationError;
+  /** The API calls, with their durations and outcomes. */
+  readonly calls: readonly CallRecord[];
+  /** The whole time, waiting for a sandbox included. */
+  readonly durationMs: number;
+}
+
+/** Settings of Streamable HTTP, for the `http` command and for {@link LuaServer.httpHandler}. */
+export interface HttpOptions {
+  /** Keeps nothing between requests, so that any replica can answer. Nobody can then be asked for approval. */
+  readonly stateless?: boolean;
+  /** Names that clients reach the server by, without ports, beyond loopback and the server's own address. */
+  readonly allowedHosts?: readonly string[];
+  /** Origins of the web pages that may call the server, such as `https://app.example.com`. */
+  readonly allowedOrigins?: readonly string[];
+  /** Serves addresses other than loopback although there is no `authenticate`. */
+  readonly allowUnauthenticated?: boolean;
+  /** The URL of your OAuth protected resource metadata, which a 401 then points to. */
+  readonly resourceMetadataUrl?: string;
+  /** The most sessions at once. Default 1,000. */
+  readonly maxSessions?: number;
+  /** How long a session lasts with no request. Default 30 minutes. */
+  readonly sessionIdleMs?: number;
+  /** How long the `http` command lets evaluations finish after SIGTERM. The default is `limits.timeoutMs`. */
+  readonly shutdownMs?: number;
+}
+
+/** What the {@link LuaServer} constructor takes. */
+export interface LuaServerOptions {
+  /** The name that clients show. */
+  readonly name: string;
+  /** The version of your API. */
+  readonly version: string;
+  /** What the API is for. Its first sentence opens the server's instructions. */
+  readonly description?: string;
+  /** Instances of your services. */
+  readonly services: readonly LuaService[];
+  /** Text to append to the `help` tool's overview. */
+  readonly help?: string;
+  /** Limits that differ from the defaults. */
+  readonly limits?: Partial<Limits>;
+  /** Hides and refuses every function whose effect is not `read`. */
+  readonly readOnly?: boolean;
+  /** Hides the message of every exception but {@link LuaError} from the model. */
+  readonly maskErrors?: boolean;
+  /** Decides on destructive calls. Without it, the person at the client or terminal is asked. */
+  readonly approve?: (call: Call) => Approval | Promise<Approval>;
+  /**
+   * Wraps every call whose arguments are valid, for guards, audit and caching. `next` gets approval
+   * and runs the handler. What the hook returns is the call's result; what it throws is its error.
+   */
+  readonly aroundCall?: (call: Call, next: () => Promise<unknown>) => unknown;
+  /** Hears of every evaluation when it has ended. */
+  readonly onEvaluation?: (event: EvaluationEvent) => unknown;
+  /** Where handlers' exceptions go, with their stacks. The default is stderr. */
+  readonly logger?: Logger;
+  /** Lua source that runs in every state before the script, to define helpers. */
+  readonly prelude?: string;
+  /** Absolute paths or `file:` URLs of modules that run inside the sandbox and are called with every fresh state. */
+  readonly setup?: readonly string[];
+  /** Makes functions from `prelude` and `setup` appear in `search`, `list` and `docs`. */
+  readonly documentation?: readonly FunctionDocumentation[];
+  /** The IANA time zone of `os.date` and `os.time`. The default is UTC. */
+  readonly timeZone?: string;
+  /**
+   * The Node program that runs sandboxes: a path, or a command on the `PATH`. The default is the running
+   * program or, if that is not Node, the first Node on the `PATH`.
+   */
+  readonly nodePath?: string;
+  /**
+   * Turns the bearer token of every HTTP request into its caller. If it returns nothing or throws, the
+   * request gets a 401.
+   */
+  readonly authenticate?: (token: string) => Auth | undefined | Promise<Auth | undefined>;
+  /** Settings of Streamable HTTP. */
+  readonly http?: HttpOptions;
+}

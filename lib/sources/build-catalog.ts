@@ -1,0 +1,33 @@
+import { assembleCatalog } from '../catalog/assemble-catalog';
+import type { DefinitionProblem } from '../catalog/definition-error';
+import type { FunctionDocumentation } from '../catalog/function-documentation';
+import { functionSources } from '../catalog/function-source';
+import type { Catalog } from '../catalog/model';
+import type { ServicePart } from '../catalog/service-part';
+import { ShapeNames } from '../catalog/shape-names';
+import { LuaService } from '../service/lua-service';
+import { checkDefaults } from './classes/marshal/check-defaults';
+import { reflectService } from './classes/reflect-service';
+import { ShapeRegistry } from './classes/types/shape-registry';
+
+/** The catalog of some services, whatever their sources, with every mistake in them. It never throws for one. */
+export function buildCatalog(
+  services: readonly LuaService[],
+  documentation: readonly FunctionDocumentation[],
+): { catalog: Catalog; problems: DefinitionProblem[] } {
+  const { catalog, problems } = assembleCatalog(reflectServices(services), documentation);
+  return { catalog, problems: [...problems, ...checkDefaults(catalog)] };
+}
+
+/** What each service adds to the catalog. */
+export function reflectServices(services: readonly LuaService[]): ServicePart[] {
+  const shapes = new ShapeRegistry();
+  const entries = Array.from(
+    services,
+    (service) => functionSources.get(service) ?? reflectService(service, shapes),
+  );
+  shapes.finish();
+  // The author's classes keep their names, and the other sources take those that are left.
+  const names = new ShapeNames(entries.flatMap((entry) => ('reflect' in entry ? [] : entry.functions)));
+  return entries.map((entry) => ('reflect' in entry ? entry.reflect(names) : entry));
+}

@@ -1,0 +1,54 @@
+import type {
+  Checked,
+  FunctionBinding,
+  MarshalOptions,
+  ValueLimits,
+  Written,
+} from '../../../catalog/binding';
+import type { Field, ValueType } from '../../../catalog/model';
+import { expected, shownSafely } from '../../../marshal/describe-values';
+import { mustBut } from '../../../marshal/problems';
+import { Walk } from '../../../marshal/walk';
+import { checkConstraints } from './check-constraints';
+import { readParameters } from './read-parameters';
+import { writeValue } from './value-writer';
+
+/** Reads a decorated method's arguments and writes its result, by the types that were reflected from it. */
+export class MethodBinding implements FunctionBinding {
+  constructor(
+    private readonly parameters: readonly Field[],
+    private readonly returns: ValueType | undefined,
+  ) {}
+
+  readArguments(
+    args: readonly unknown[],
+    options: MarshalOptions,
+  ): Checked<unknown[]> | Promise<Checked<unknown[]>> {
+    return readParameters(this.parameters, args, new Walk([''], options));
+  }
+
+  writeResult(value: unknown, limits: ValueLimits): Written {
+    const type = this.returns;
+    if (value === undefined || value === null) {
+      if (type === undefined) return { ok: true, value: undefined };
+      if (type.kind === 'nullable' || type.kind === 'json') return { ok: true, value: null };
+      const problem = mustBut(
+        'result',
+        `be ${expected(type)}`,
+        String(value),
+        'if it can be, declare nullable: true',
+      );
+      return { ok: false, problems: [problem] };
+    }
+    if (type !== undefined) return writeValue(type, value, new Walk(['result']), limits, 'out');
+    const problem = `it is declared to return nothing, but returned ${shownSafely(value)} (declare returns)`;
+    return { ok: false, problems: [problem] };
+  }
+
+  async checkConstraints(value: unknown): Promise<string[]> {
+    const walk = new Walk(['result']);
+    if (this.returns !== undefined) checkConstraints(this.returns, value, walk, 'out');
+    await walk.settle();
+    return walk.failure().problems;
+  }
+}

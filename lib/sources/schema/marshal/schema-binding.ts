@@ -1,0 +1,56 @@
+import type { Checked, FunctionBinding, ValueLimits, Written } from '../../../catalog/binding';
+import { Walk } from '../../../marshal/walk';
+import { attemptWrite } from '../../../marshal/write-result';
+import { SchemaDocument } from '../document/schema-document';
+import { readSchemaArguments } from './read-schema-arguments';
+import { validatorOf } from './validator';
+import { writeSchemaResult } from './write-schema-result';
+
+/** What a service expects of us, for the functions that its schemas describe. */
+export interface SchemaPolicy {
+  /**
+   * Set for the author's own schemas: one that cannot be compiled is a bug, and a result is held to its schema.
+   * Another server's may be wrong, and that server checks its arguments and chooses what leaves it anyway.
+   */
+  readonly trustsSchemas: boolean;
+  /** Set when the handler expects the schema's defaults in place of the fields that a script left out. */
+  readonly fillsDefaults: boolean;
+}
+
+/** Reads a function's arguments and writes its result by its JSON Schemas. Its types serve only the docs. */
+export class SchemaBinding implements FunctionBinding {
+  constructor(
+    private readonly input: SchemaDocument,
+    private readonly output: SchemaDocument | undefined,
+    private readonly policy: SchemaPolicy,
+  ) {}
+
+  readArguments([table]: readonly unknown[]): Checked<unknown[]> {
+    const validator = validatorOf(this.input);
+    if (validator instanceof Error && this.policy.trustsSchemas) {
+      throw new Error(
+        `its inputSchema is invalid. This is a bug in the server, not in the script: ${validator.message}`,
+      );
+    }
+    return readSchemaArguments(this.input, table, this.policy.fillsDefaults);
+  }
+
+  writeResult(value: unknown, limits: ValueLimits): Written {
+    const output = this.policy.trustsSchemas ? this.output : undefined;
+    const walk = new Walk(['result']);
+    return attemptWrite(() => writeSchemaResult(output, value, walk, limits), walk, limits);
+  }
+
+  /** A running server compiles a schema only at its function's first call. */
+  checkDefinition(): string[] {
+    if (!this.policy.trustsSchemas) return [];
+    return Object.entries({ inputSchema: this.input, outputSchema: this.output }).flatMap(
+      ([role, schema]) => {
+        const validator = schema && validatorOf(schema);
+        return validator instanceof Error
+          ? [`has an ${role} that cannot be compiled: ${validator.message}`]
+          : [];
+      },
+    );
+  }
+}
