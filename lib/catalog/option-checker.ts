@@ -60,7 +60,11 @@ export function readOptions<Table extends Kinds>(
   }
   return keepValid(given, kinds, {
     unknown: (name, fix) => complain(site, `gives ${receiver} the unknown option ${name}. ${fix}`),
-    invalid: (name, kind) => complain(site, `gives ${receiver} an invalid ${name}. Give ${kind.expected}.`),
+    invalid(name, kind) {
+      // A class that serves as the options may have a getter of that name for purposes of its own.
+      if (Object.hasOwn(given, name))
+        complain(site, `gives ${receiver} an invalid ${name}. Give ${kind.expected}.`);
+    },
   });
 }
 

@@ -9,7 +9,7 @@ import { CallLog } from './call-log';
 import { type ActiveCall, CallFailure, performCall } from './call-steps';
 import { exceptionText } from './exceptions';
 import { HandlerContext } from './handler-context';
-import { andThen } from './promises';
+import { andThen, type MaybePromise } from './promises';
 
 /** What a call needs from its evaluation. */
 export interface CallHost extends Pick<ActiveCall, 'environment' | 'shared' | 'approvals' | 'checkResults'> {
@@ -25,8 +25,8 @@ export function startCall(host: CallHost, fn: ApiFunction, request: GuestCall, l
 
   const succeed = (value: WireValue | undefined): void => {
     if (log.settled) return;
-    log.succeed(value);
     host.reply(id, { value });
+    log.succeed(value);
   };
   const fail = (kind: ErrorKind, text: string, fatal: boolean): void => {
     if (log.settled) return;
@@ -44,13 +44,16 @@ export function startCall(host: CallHost, fn: ApiFunction, request: GuestCall, l
     const answersAbort =
       shared.ended && (thrown === shared.signal.reason || (thrown as Error | null)?.name === 'AbortError');
     if (!(thrown instanceof LuaError) && !answersAbort) environment.logger.error(`${fn.name} threw`, thrown);
-    const kind = thrown instanceof CallFailure ? thrown.kind : 'handler';
-    fail(kind, exceptionText(thrown, environment.options.maskErrors), context.complaint !== undefined);
+    const text = exceptionText(thrown, environment.options.maskErrors);
+    if (thrown instanceof CallFailure) fail(thrown.kind, text, false);
+    else fail('handler', text, context.complaint !== undefined);
   };
 
   const call = { fn, request, context, log, environment, shared, approvals, checkResults };
   environment.traced(`yith.call ${fn.name}`, (span) => {
     log.span = span;
-    void andThen(() => currentCall.run(context, performCall, call, request), succeed, threw);
+    const perform = (): MaybePromise<void> =>
+      andThen(() => currentCall.run(context, performCall, call, request), succeed);
+    void andThen(perform, () => undefined, threw);
   });
 }

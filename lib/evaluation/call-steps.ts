@@ -20,7 +20,7 @@ import { SharedContext } from './shared-context';
 /** The steps of every call, in order. Each hands its result to the next, or throws to end the call. */
 export const performCall: Step<GuestCall, WireValue | undefined> = chain(
   checkArguments,
-  withinHook(chain(approve, runHandler)),
+  withinHook(onceApproved(runHandler)),
   writeResult,
 );
 
@@ -90,14 +90,17 @@ function withinHook(inner: Step<unknown[], unknown>): Step<unknown[], unknown> {
   };
 }
 
-function approve(call: ActiveCall, args: unknown[]): MaybePromise<unknown[]> {
-  const { fn, request, approvals, shared } = call;
-  if (fn.effect !== 'destructive') return args;
-  const question = (): Question => questionFor(fn, request.args, shared.signal);
-  return approvals.refusal(describe(call, args), question).then((refusal) => {
-    if (refusal !== undefined) throw new CallFailure('denied', refusal);
-    return args;
-  });
+/** The inner step starts before the next call is decided on, so a policy such as a quota sees what it did. */
+function onceApproved(inner: Step<unknown[], unknown>): Step<unknown[], unknown> {
+  return (call, args) => {
+    const { fn, request, approvals, shared } = call;
+    if (fn.effect !== 'destructive') return inner(call, args);
+    const question = (): Question => questionFor(fn, request.args, shared.signal);
+    return approvals.refusal(describe(call, args), question).then((refusal) => {
+      if (refusal !== undefined) throw new CallFailure('denied', refusal);
+      return inner(call, args);
+    });
+  };
 }
 
 function runHandler({ fn, context, log, shared }: ActiveCall, args: unknown[]): unknown {
@@ -148,7 +151,6 @@ function describe({ fn, shared }: ActiveCall, args: readonly unknown[]): Call {
 }
 
 /** Joins steps into one. It makes a promise only after a step that has made one. */
-function chain<A, B, C>(first: Step<A, B>, second: Step<B, C>): Step<A, C>;
 function chain<A, B, C, D>(first: Step<A, B>, second: Step<B, C>, third: Step<C, D>): Step<A, D>;
 function chain(...steps: Step<unknown, unknown>[]): Step<unknown, unknown> {
   return steps.reduce(

@@ -129,3 +129,19 @@ it.each<[() => SchemaService, string]>([
 ])('reports a mistake in its definition (%#)', (make, message) => {
   expect(() => serve({ services: [make()] })).toThrow(message);
 });
+
+it('takes an instance of a class for a definition, whatever else its getters mean', async () => {
+  class One {
+    name = 'one';
+    description = 'Give 1.';
+    inputSchema = {};
+    get outputSchema() {
+      return null;
+    }
+    handler() {
+      return 1;
+    }
+  }
+  const services = [new SchemaService({ functions: [new One() as any] })];
+  expect((await serve({ services }).evaluate('one({})')).value).toBe(1);
+});
