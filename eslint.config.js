@@ -2,16 +2,17 @@ const js = require('@eslint/js');
 const { defineConfig } = require('eslint/config');
 const tseslint = require('typescript-eslint');
 
-const BASE = ['text', 'service', 'catalog'];
+const BASE = ['text', 'slices', 'service', 'catalog'];
 const SOURCE = [...BASE, 'marshal', 'sandbox/wire-value'];
 const WAY_IN = [...BASE, 'reference', 'reply', 'evaluation', 'server'];
 
 /** What each folder of lib/ may import beside itself. An entry is a folder, or one file in it. */
 const mayImport = {
   text: [],
+  slices: ['text'],
   service: [],
   decorators: ['service'],
-  catalog: ['text', 'service', 'sandbox/wire-value'],
+  catalog: ['text', 'slices', 'service'],
   marshal: [...BASE, 'sandbox/wire-value'],
   sources: BASE,
   'sources/classes': [...SOURCE, 'decorators'],
@@ -19,7 +20,7 @@ const mayImport = {
   'sources/schema': [...SOURCE, 'sources/classes/types/dto-members'],
   'sources/mcp': [...SOURCE, 'sources/schema'],
   reference: ['text', 'catalog'],
-  sandbox: [],
+  sandbox: ['slices'],
   lua: [],
   guest: ['lua', 'sandbox/protocol', 'sandbox/frames', 'sandbox/wire-value', 'sandbox/setup'],
   reply: [...BASE, 'reference', 'sandbox/limits', 'sandbox/wire-value'],

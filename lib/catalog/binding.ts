@@ -1,19 +1,17 @@
-import type { WireValue } from '../sandbox/wire-value';
+import type { JsonPieces } from '../slices/json-text';
+import type { Work } from '../slices/work';
 
 /**
  * How one function's arguments are read and its result is written. The function's source supplies it, so
  * nothing that runs a call needs to know where the function came from.
  */
 export interface FunctionBinding {
-  /** Builds what `invoke` takes. `args` has `undefined` for nil. A promise comes only from an async validator. */
-  readArguments(
-    args: readonly unknown[],
-    options: MarshalOptions,
-  ): Checked<unknown[]> | Promise<Checked<unknown[]>>;
-  /** Checks the shape of a handler's result, and copies what may leave the server. */
-  writeResult(value: unknown, limits: ValueLimits): Written;
+  /** Builds what `invoke` takes. `args` has `undefined` for nil. */
+  readArguments(args: readonly unknown[], options: MarshalOptions): Work<Checked<unknown[]>>;
+  /** Checks the shape of a handler's result, and writes what may leave the server. */
+  writeResult(value: unknown, limits: ValueLimits): Work<Written>;
   /** For the `check` command: the constraints that a result breaks, beyond what `writeResult` looks at. */
-  checkConstraints?(value: unknown): Promise<string[]>;
+  checkConstraints?(value: unknown): Work<string[]>;
   /** For the `check` command: faults that would otherwise show only at the first call. Each follows the name. */
   checkDefinition?(): string[];
 }
@@ -40,4 +38,4 @@ export type Checked<T> = { ok: true; value: T } | Failure;
 
 /** No result gives `undefined`. `exceeded` is set when a limit is to blame, and not the author. */
 export type Written =
-  { ok: true; value: WireValue | undefined } | (Failure & { exceeded?: keyof ValueLimits });
+  { ok: true; value: JsonPieces | undefined } | (Failure & { exceeded?: keyof ValueLimits });

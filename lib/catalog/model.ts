@@ -1,5 +1,6 @@
 import type { Effect } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
+import type { Work } from '../slices/work';
 import type { Checked, FunctionBinding, MarshalOptions } from './binding';
 
 /** The type of a parameter, field or result, as a script sees it. */
@@ -93,10 +94,7 @@ export interface CatalogPrompt {
   readonly parameters: readonly Field[];
   readonly scopes: readonly string[];
   /** Checks the arguments, which a person typed as text, and builds what `invoke` takes. */
-  readArguments(
-    args: Readonly<Record<string, string>>,
-    options: MarshalOptions,
-  ): Checked<unknown[]> | Promise<Checked<unknown[]>>;
+  readArguments(args: Readonly<Record<string, string>>, options: MarshalOptions): Work<Checked<unknown[]>>;
   invoke(values: readonly unknown[]): unknown;
 }
 

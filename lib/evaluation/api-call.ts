@@ -1,9 +1,10 @@
 import type { ApiFunction } from '../catalog/model';
 import type { ErrorKind, EvaluationError } from '../reply/result';
-import type { CallReply, GuestCall } from '../sandbox/run';
-import type { WireValue } from '../sandbox/wire-value';
+import type { Claim } from '../sandbox/room';
+import type { GuestCall, Run } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
-import { LuaError } from '../service/lua-error';
+import { isLuaError, textIn } from '../service/thrown';
+import type { JsonPieces } from '../slices/json-text';
 import { shorten } from '../text/cut-text';
 import { CallLog } from './call-log';
 import { type ActiveCall, CallFailure, performCall } from './call-steps';
@@ -13,19 +14,25 @@ import { andThen, type MaybePromise } from './promises';
 
 /** What a call needs from its evaluation. */
 export interface CallHost extends Pick<ActiveCall, 'environment' | 'shared' | 'approvals' | 'checkResults'> {
-  reply(id: number, reply: CallReply): void;
+  readonly run: Run | undefined;
   /** A fatal failure fails the evaluation even if the script catches it. */
   failed(id: number, error: EvaluationError, fatal: boolean): void;
 }
 
 /** Takes one call from a script through its steps, and gives the script exactly one reply. */
-export function startCall(host: CallHost, fn: ApiFunction, request: GuestCall, log: CallLog): void {
-  const { environment, shared, approvals, checkResults } = host;
+export function startCall(
+  host: CallHost,
+  fn: ApiFunction,
+  request: GuestCall,
+  log: CallLog,
+  claim: Claim,
+): void {
+  const { environment, shared, approvals, checkResults, run } = host;
   const { id, line } = request;
 
-  const succeed = (value: WireValue | undefined): void => {
+  const succeed = (value: JsonPieces | undefined): void => {
     if (log.settled) return;
-    host.reply(id, { value });
+    run?.reply(id, { value });
     log.succeed(value);
   };
   const fail = (kind: ErrorKind, text: string, fatal: boolean): void => {
@@ -34,26 +41,29 @@ export function startCall(host: CallHost, fn: ApiFunction, request: GuestCall, l
     const error = { kind, message, line };
     log.fail(error);
     host.failed(id, error, fatal);
-    host.reply(id, { error: message });
+    run?.reply(id, { error: message });
   };
-  const context = new HandlerContext(shared, fn.name, (message) => {
+  const abort = (message: string): void => {
     log.abortAttempt();
     fail('handler', message, true);
-  });
+  };
+  const context = new HandlerContext(shared, fn.name, abort, () => (log.settled ? undefined : run));
   const threw = (thrown: unknown): void => {
+    claim.release();
     const answersAbort =
-      shared.ended && (thrown === shared.signal.reason || (thrown as Error | null)?.name === 'AbortError');
-    if (!(thrown instanceof LuaError) && !answersAbort) environment.logger.error(`${fn.name} threw`, thrown);
+      shared.ended && (thrown === shared.signal.reason || textIn(thrown, 'name') === 'AbortError');
+    if (!isLuaError(thrown) && !answersAbort) environment.logger.error(`${fn.name} threw`, thrown);
     const text = exceptionText(thrown, environment.options.maskErrors);
-    if (thrown instanceof CallFailure) fail(thrown.kind, text, false);
+    if (isLuaError(thrown) && thrown instanceof CallFailure) fail(thrown.kind, text, false);
     else fail('handler', text, context.complaint !== undefined);
   };
 
-  const call = { fn, request, context, log, environment, shared, approvals, checkResults };
+  const holdCalls = (work: Promise<unknown>): void => run?.holdCalls(work);
+  const call = { fn, request, context, log, environment, shared, approvals, checkResults, holdCalls };
   environment.traced(`yith.call ${fn.name}`, (span) => {
     log.span = span;
     const perform = (): MaybePromise<void> =>
       andThen(() => currentCall.run(context, performCall, call, request), succeed);
-    void andThen(perform, () => undefined, threw);
+    void andThen(perform, claim.release, threw);
   });
 }

@@ -1,9 +1,9 @@
 import type { ApiFunction } from '../catalog/model';
 import type { CallRecord, ErrorKind, EvaluationError } from '../reply/result';
-import { summarize } from '../reply/summarize-values';
+import { summarize, summarizeJson } from '../reply/summarize-values';
 import type { GuestCall } from '../sandbox/run';
-import type { WireValue } from '../sandbox/wire-value';
 import type { Effect } from '../service/effect';
+import type { JsonPieces } from '../slices/json-text';
 import { shorten } from '../text/cut-text';
 import type { Span } from './environment';
 
@@ -53,10 +53,10 @@ export class CallLog {
     if (attempt?.outcome === 'unknown') attempt.outcome = 'failed';
   }
 
-  succeed(value: WireValue | undefined): void {
+  succeed(value: JsonPieces | undefined): void {
     this.settle();
     if (this.effect !== 'read' && value !== undefined)
-      this.ending = { result: summarize([value], RESULT_CHARS) };
+      this.ending = { result: summarizeJson(value, RESULT_CHARS) };
   }
 
   fail({ kind, message }: EvaluationError): void {

@@ -5,8 +5,10 @@ import { valueLimitText } from '../reply/limit-errors';
 import type { ErrorKind } from '../reply/result';
 import { problemList, usage } from '../reply/script-errors';
 import type { GuestCall } from '../sandbox/run';
-import type { WireValue } from '../sandbox/wire-value';
 import { LuaError } from '../service/lua-error';
+import { isLuaError } from '../service/thrown';
+import type { JsonPieces } from '../slices/json-text';
+import { inSlices, type Work } from '../slices/work';
 import { Approvals } from './approvals';
 import { CallLog } from './call-log';
 import type { CallOptions, Environment } from './environment';
@@ -18,7 +20,7 @@ import { type Question, questionFor } from './question';
 import { SharedContext } from './shared-context';
 
 /** The steps of every call, in order. Each hands its result to the next, or throws to end the call. */
-export const performCall: Step<GuestCall, WireValue | undefined> = chain(
+export const performCall: Step<GuestCall, JsonPieces | undefined> = chain(
   checkArguments,
   withinHook(onceApproved(runHandler)),
   writeResult,
@@ -35,6 +37,8 @@ export interface ActiveCall {
   readonly approvals: Approvals;
   /** Also hold the result to its declared constraints. */
   readonly checkResults: boolean;
+  /** Keeps the script's further calls back until `work` has settled. */
+  holdCalls(work: Promise<unknown>): void;
 }
 
 /** Ends a call for a reason of our own. Anything else that a step throws comes from the author's code. */
@@ -54,7 +58,7 @@ function checkArguments(call: ActiveCall, { args, exceeded }: GuestCall): MaybeP
   if (exceeded)
     throw new CallFailure('size-limit', valueLimitText(environment.limits, exceeded, 'the argument list'));
   return andThen(
-    () => readArguments(fn, args, environment.options),
+    () => inSlices(readArguments(fn, args, environment.options), { checkWanted: () => checkWanted(call) }),
     (checked) => {
       if (checked.ok) return checked.value;
       logThrown(environment.logger, fn.name, checked.thrown);
@@ -103,8 +107,9 @@ function onceApproved(inner: Step<unknown[], unknown>): Step<unknown[], unknown>
   };
 }
 
-function runHandler({ fn, context, log, shared }: ActiveCall, args: unknown[]): unknown {
-  if (shared.ended || log.settled) throw new CallFailure('denied', 'the evaluation has ended.');
+function runHandler(call: ActiveCall, args: unknown[]): unknown {
+  const { fn, context, log } = call;
+  checkWanted(call);
   const attempt = log.beginAttempt();
   return andThen(
     () => fn.invoke(args),
@@ -115,35 +120,43 @@ function runHandler({ fn, context, log, shared }: ActiveCall, args: unknown[]): 
       return value;
     },
     (thrown) => {
-      if (thrown instanceof LuaError && context.complaint === undefined) attempt.outcome = 'failed';
+      if (isLuaError(thrown) && context.complaint === undefined) attempt.outcome = 'failed';
       throw thrown;
     },
   );
 }
 
-function writeResult(call: ActiveCall, value: unknown): MaybePromise<WireValue | undefined> {
-  const { fn, context, log, environment } = call;
+function writeResult(call: ActiveCall, value: unknown): MaybePromise<JsonPieces | undefined> {
+  if (call.log.settled) return undefined;
+  call.context.raiseComplaint();
+  const options = { checkWanted: () => checkWanted(call), holdsMemory: true };
+  const json = inSlices(resultAsJson(call, value), options);
+  // Otherwise the script's next calls could make large results faster than they are written.
+  if (json instanceof Promise) call.holdCalls(json);
+  return json;
+}
+
+function* resultAsJson(call: ActiveCall, value: unknown): Work<JsonPieces | undefined> {
+  const { fn, environment } = call;
   const { limits, logger, options } = environment;
-  if (log.settled) return undefined;
-  context.raiseComplaint();
-  return andThen(
-    () => (call.checkResults ? checkResult(fn, value) : []),
-    (broken: readonly string[]) => {
-      const written = fn.binding.writeResult(value, limits);
-      if (written.ok && broken.length === 0) return written.value;
-      if (!written.ok && written.exceeded) {
-        throw new CallFailure('size-limit', valueLimitText(limits, written.exceeded, 'the result'));
-      }
-      const problems = problemList(written.ok ? broken : written.problems);
-      logger.error(`${fn.name} returned a result that breaks its declaration: ${problems}`);
-      if (!written.ok) logThrown(logger, fn.name, written.thrown);
-      const details = options.maskErrors ? '.' : `: ${problems}`;
-      throw new CallFailure(
-        'internal',
-        `the call ran, but its result has the wrong shape. This is a bug in the server, not in the script${details}`,
-      );
-    },
+  const broken = call.checkResults ? yield* checkResult(fn, value) : [];
+  const written = yield* fn.binding.writeResult(value, limits);
+  if (written.ok && broken.length === 0) return written.value;
+  if (!written.ok && written.exceeded) {
+    throw new CallFailure('size-limit', valueLimitText(limits, written.exceeded, 'the result'));
+  }
+  const problems = problemList(written.ok ? broken : written.problems);
+  logger.error(`${fn.name} returned a result that breaks its declaration: ${problems}`);
+  if (!written.ok) logThrown(logger, fn.name, written.thrown);
+  const details = options.maskErrors ? '.' : `: ${problems}`;
+  throw new CallFailure(
+    'internal',
+    `the call ran, but its result has the wrong shape. This is a bug in the server, not in the script${details}`,
   );
+}
+
+function checkWanted({ log, shared }: ActiveCall): void {
+  if (shared.ended || log.settled) throw new CallFailure('denied', 'the evaluation has ended.');
 }
 
 function describe({ fn, shared }: ActiveCall, args: readonly unknown[]): Call {

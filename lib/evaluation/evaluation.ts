@@ -5,13 +5,17 @@ import { replyText } from '../reply/reply-text';
 import type { EvaluationError, EvaluationResult } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
 import { ERRORS_REMEMBERED } from '../sandbox/protocol';
-import type { CallReply, GuestCall, Outcome, Run } from '../sandbox/run';
+import type { Claim } from '../sandbox/room';
+import type { GuestCall, Outcome, Run } from '../sandbox/run';
+import { currentCall } from '../service/call-context';
+import { inSlices } from '../slices/work';
 import { type CallHost, startCall } from './api-call';
 import { Approvals, type Asker } from './approvals';
 import { CallLog } from './call-log';
 import { Clock } from './clock';
 import type { Environment } from './environment';
-import { type Ending, explainOutcome, withFatal } from './explain-outcome';
+import { type Ending, explainOutcome, withFatal, withValueOnDemand } from './explain-outcome';
+import { HandlerContext } from './handler-context';
 import type { EvaluateOptions } from './options';
 import { SharedContext } from './shared-context';
 import { unwrapScript } from './unwrap-script';
@@ -33,13 +37,13 @@ export class Evaluation implements CallHost {
   private readonly limits: Limits;
   readonly approvals: Approvals;
   readonly checkResults: boolean;
+  run: Run | undefined;
   private readonly clock: Clock;
   private readonly calls: CallLog[] = [];
   /** The latest errors that the script was given, by the id of their call. It may end with one of them. */
   private readonly failures = new Map<number, EvaluationError>();
   private fatal: EvaluationError | undefined;
   private interruption: EvaluationError | undefined;
-  private run: Run | undefined;
   private note: string | undefined;
 
   constructor(
@@ -49,9 +53,7 @@ export class Evaluation implements CallHost {
     this.limits = environment.limits;
     this.checkResults = runOptions.checkResults ?? false;
     this.shared = new SharedContext(this.limits, environment.logger, runOptions);
-    this.clock = new Clock(this.limits.timeoutMs, () =>
-      this.interrupt(limitErrors.timeoutError(this.limits, this.waiting())),
-    );
+    this.clock = new Clock(this.limits.timeoutMs, () => this.timeOut());
     this.approvals = new Approvals(this.clock, environment.options.approve, runOptions.ask);
   }
 
@@ -74,19 +76,19 @@ export class Evaluation implements CallHost {
     if (outcome.kind === 'returned' || outcome.kind === 'runtime') this.note ??= silentHabitNote(script);
     if (this.waiting().length > 0)
       this.shared.abort(new DOMException('The evaluation has ended', 'AbortError'));
-    if (this.interruption) return this.result({ values: [], error: this.interruption });
-    const ending = explainOutcome(outcome, script, this.failures, this.environment);
-    const showsNil = ending.values.includes(undefined) || /\bnil\b/.test(this.shared.output.text);
-    if (showsNil && ending.error === undefined) this.note ??= nilNote(script);
-    return this.result(ending);
+    try {
+      if (this.interruption) return await this.result({ values: [], error: this.interruption });
+      const ending = await inSlices(explainOutcome(outcome, script, this.failures, this.environment));
+      const showsNil = ending.values.includes(undefined) || /\bnil\b/.test(this.shared.output.text);
+      if (showsNil && ending.error === undefined) this.note ??= nilNote(script);
+      return await this.result(ending);
+    } finally {
+      this.run?.release();
+    }
   }
 
   cancel(cause: string): void {
     this.interrupt(limitErrors.cancelledError(cause, this.waiting()));
-  }
-
-  reply(id: number, reply: CallReply): void {
-    this.run?.reply(id, reply);
   }
 
   failed(id: number, error: EvaluationError, fatal: boolean): void {
@@ -98,14 +100,17 @@ export class Evaluation implements CallHost {
 
   private execute(script: string): Promise<Outcome> {
     const { pool, catalog } = this.environment;
+    const { compileOnly, auth } = this.runOptions;
+    const outer = currentCall.getStore();
+    const parent = outer instanceof HandlerContext && outer.waitingRun?.() ? outer.waitingRun : undefined;
     // A sandbox's pipe outlives evaluations, so its events carry the async context of some earlier caller.
     const caller = new AsyncResource('Evaluation');
     this.run = pool.run(
-      { code: script, functions: catalog.apiNames, compileOnly: this.runOptions.compileOnly },
+      { code: script, functions: catalog.apiNames, compileOnly, caller: auth?.subject, parent },
       {
         started: () => caller.runInAsyncScope(() => this.clock.run()),
         print: (text, skipped) => this.shared.output.print(text, skipped),
-        call: (request) => caller.runInAsyncScope(() => this.dispatch(request)),
+        call: (request, claim) => caller.runInAsyncScope(() => this.dispatch(request, claim)),
         aborted: (message, line, id) => this.failed(id, { kind: 'handler', message, line }, true),
         recordAsList: (field, line) => (this.note = recordAsListNote(field, line)),
       },
@@ -113,18 +118,28 @@ export class Evaluation implements CallHost {
     return this.run.outcome;
   }
 
-  private dispatch(request: GuestCall): void {
-    if (this.calls.length >= this.limits.maxCalls) {
-      return this.interrupt(limitErrors.callLimitError(this.limits, request.line));
-    }
+  private dispatch(request: GuestCall, claim: Claim): void {
     const fn = this.environment.catalog.functions.get(request.name);
-    if (fn?.kind !== 'api') {
+    if (this.calls.length >= this.limits.maxCalls) {
+      this.interrupt(limitErrors.callLimitError(this.limits, request.line));
+    } else if (fn?.kind !== 'api') {
       // A sandbox binds only what its caller may use, so this one can no longer be trusted.
-      return this.interrupt({ kind: 'denied', message: 'the script called a function that it may not use.' });
+      this.interrupt({ kind: 'denied', message: 'the script called a function that it may not use.' });
+    } else {
+      const log = new CallLog(fn, request);
+      this.calls.push(log);
+      return startCall(this, fn, request, log, claim);
     }
-    const log = new CallLog(fn, request);
-    this.calls.push(log);
-    startCall(this, fn, request, log);
+    claim.release();
+  }
+
+  private timeOut(): void {
+    const { limits, run } = this;
+    this.interrupt(
+      run?.isWaitingForRoom
+        ? limitErrors.noRoomError(limits)
+        : limitErrors.timeoutError(limits, this.waiting()),
+    );
   }
 
   /** Ends the run from outside. The first cause stands. */
@@ -154,12 +169,12 @@ export class Evaluation implements CallHost {
     }, HEARTBEAT_MS);
   }
 
-  private async result({ values, error: ownError }: Ending): Promise<EvaluationResult> {
+  private async result({ values, error: ownError, isValueWide }: Ending): Promise<EvaluationResult> {
     const calls = this.calls.map((call) => call.finish());
     await this.shared.end();
     const error = withFatal(ownError, this.fatal);
     const { output } = this.shared;
-    return {
+    const result = {
       ok: error === undefined,
       text: replyText({ output, values, error, calls, note: this.note }, this.limits.outputChars),
       output: output.text,
@@ -168,5 +183,6 @@ export class Evaluation implements CallHost {
       calls,
       images: output.images,
     };
+    return isValueWide ? withValueOnDemand(result) : result;
   }
 }

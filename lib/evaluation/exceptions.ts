@@ -1,19 +1,49 @@
 // What becomes of an exception from the author's code.
-import { LuaError } from '../service/lua-error';
+import { isLuaError, messageOf } from '../service/thrown';
 import type { Logger } from './options';
 
 /** What the model may read of something that the author's code threw. */
 export function exceptionText(thrown: unknown, maskErrors: boolean | undefined): string {
-  if (thrown instanceof LuaError) return thrown.message;
-  if (maskErrors) return 'an internal error occurred. The server has logged it.';
-  const message = typeof thrown === 'string' ? thrown : (thrown as { message?: unknown } | null)?.message;
-  return typeof message === 'string' && message !== '' ? message : 'an error with no message occurred.';
+  if (maskErrors && !isLuaError(thrown)) return 'an internal error occurred. The server has logged it.';
+  return messageOf(thrown) ?? 'an error with no message occurred.';
 }
 
 /** Logs what the author's validators, transforms and getters threw while a value of `owner` was marshaled. */
 export function logThrown(logger: Logger, owner: string, thrown: readonly unknown[] = []): void {
   for (const error of thrown) {
-    if (!(error instanceof LuaError))
-      logger.error(`A validator, transform or getter of ${owner} threw`, error);
+    if (!isLuaError(error)) logger.error(`A validator, transform or getter of ${owner} threw`, error);
+  }
+}
+
+/** Runs the author's code at once, and logs what it throws or rejects with. `subject` starts the log's line. */
+export async function contain(code: () => unknown, logger: Logger, subject: string): Promise<void> {
+  try {
+    await code();
+  } catch (error) {
+    logger.error(`${subject} threw`, error);
+  }
+}
+
+type Listener = Parameters<AbortSignal['addEventListener']>[1];
+
+/** Node ends the process when a listener of a signal throws or rejects. */
+export function containListeners(signal: AbortSignal, logger: Logger): void {
+  const wrappers = new WeakMap<Listener, Listener>();
+  const wrap = (listener: Listener): Listener => {
+    if (Object(listener) !== listener) return listener;
+    const hear = (event: Event): unknown =>
+      'handleEvent' in listener ? listener.handleEvent(event) : listener.call(signal, event);
+    if (!wrappers.has(listener))
+      wrappers.set(
+        listener,
+        (event) => void contain(() => hear(event), logger, 'A listener of context.signal'),
+      );
+    return wrappers.get(listener) ?? listener;
+  };
+  for (const method of ['addEventListener', 'removeEventListener'] as const) {
+    const original = signal[method].bind(signal);
+    const value = (type: string, listener: Listener, options?: object): void =>
+      original(type, wrap(listener), options);
+    Object.defineProperty(signal, method, { value, writable: true, configurable: true });
   }
 }

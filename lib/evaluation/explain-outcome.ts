@@ -1,28 +1,31 @@
-import { readJson } from '../marshal/read-json';
+import { readReturned, withPlainTables } from '../marshal/read-returned';
 import { busyError, cancelledError, memoryError, valueLimitText } from '../reply/limit-errors';
-import type { EvaluationError } from '../reply/result';
+import type { EvaluationError, EvaluationResult } from '../reply/result';
 import { problemList, runtimeError, syntaxError, unknownFunctionError } from '../reply/script-errors';
 import type { Outcome } from '../sandbox/run';
 import type { WireValue } from '../sandbox/wire-value';
+import { type Work, shouldPause } from '../slices/work';
 import type { Environment } from './environment';
 
 /** How a script ended, in the caller's terms. */
 export interface Ending {
   readonly values: readonly unknown[];
   readonly error?: EvaluationError;
+  /** Set when the first value has a `WideTable` in it. */
+  readonly isValueWide?: boolean;
 }
 
 /** Turns what a sandbox reported into values or an error. `failures` has the errors of calls, by their ids. */
-export function explainOutcome(
+export function* explainOutcome(
   outcome: Outcome,
   script: string,
   failures: ReadonlyMap<number, EvaluationError>,
   { options, limits, logger, catalog, writable }: Environment,
-): Ending {
+): Work<Ending> {
   const failed = (error: EvaluationError): Ending => ({ values: [], error });
   switch (outcome.kind) {
     case 'returned':
-      return outcome.uses ? { values: [outcome.uses] } : returned(outcome.values);
+      return outcome.uses ? { values: [outcome.uses] } : yield* returned(outcome.values);
     case 'syntax':
       return failed(syntaxError(script, outcome.message, outcome.line));
     case 'runtime': {
@@ -46,7 +49,7 @@ export function explainOutcome(
     case 'memory':
       return failed(memoryError(limits, outcome.line));
     case 'busy':
-      return failed(busyError(limits));
+      return failed(busyError(limits, outcome.cause));
     case 'stopped':
       return failed(cancelledError('the server is shutting down', []));
     case 'setup': {
@@ -70,20 +73,29 @@ export function explainOutcome(
   }
 }
 
-function returned(wire: readonly WireValue[]): Ending {
+function* returned(wire: readonly WireValue[]): Work<Ending> {
   const values: unknown[] = [];
+  let isValueWide = false;
   for (const [index, value] of wire.entries()) {
-    const read = readJson(value, wire.length > 1 ? `result_${index + 1}` : 'result', {
-      replaceInvalidText: true,
-    });
+    const read = yield* readReturned(value, wire.length > 1 ? `result_${index + 1}` : 'result');
     if (!read.ok) {
       const opening =
         'the script ran to its end, but what it returned cannot be written as JSON (print can show any value):';
       return { values: [], error: { kind: 'runtime', message: problemList([opening, ...read.problems]) } };
     }
-    values.push(read.value);
+    values.push(read.value.json);
+    if (index === 0) isValueWide = read.value.hasWideTable;
+    if (shouldPause()) yield;
   }
-  return { values };
+  return { values, isValueWide };
+}
+
+/** Building a wide table stalls the server, so only an author who reads `value` pays for it. */
+export function withValueOnDemand(result: EvaluationResult): EvaluationResult {
+  const { value: wide } = result;
+  const settle = (value: unknown): unknown =>
+    Object.defineProperty(result, 'value', { value, writable: true }).value;
+  return Object.defineProperty(result, 'value', { get: () => settle(withPlainTables(wide)), set: settle });
 }
 
 /** A fatal failure is reported however the script then ended, but its text is not shown twice. */

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { vsprintf } from 'sprintf-js';
+import type { Run } from '../sandbox/run';
 import type { Auth, CallContext } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
 import { head } from '../text/cut-text';
@@ -16,6 +17,8 @@ export class HandlerContext implements CallContext {
     private readonly shared: SharedContext,
     private readonly functionName: string,
     private readonly onAbort: (message: string) => void,
+    /** The run that is waiting for this call, while it is. */
+    readonly waitingRun?: () => Run | undefined,
   ) {}
 
   readonly print = (...values: unknown[]): void => this.shared.output.print(spaced(values));

@@ -10,15 +10,18 @@ export function andThen<Value, Result>(
   onError?: (thrown: unknown) => Result,
 ): MaybePromise<Result> {
   let value: MaybePromise<Value>;
+  let isPromised: boolean;
   try {
     value = work();
+    // Even looking for `then` can throw.
+    isPromised = isThenable(value);
   } catch (thrown) {
     if (onError === undefined) throw thrown;
     return onError(thrown);
   }
-  return isThenable(value)
+  return isPromised
     ? Promise.resolve(value as PromiseLike<Value>).then(onValue, onError)
-    : onValue(value);
+    : onValue(value as Value);
 }
 
 /** Settles as `work` does, or resolves to nothing as soon as the signal has fired. The work itself goes on. */

@@ -2,6 +2,8 @@ import type { ApiFunction, Field } from '../catalog/model';
 import { summary } from '../reference/signature';
 import { summarize } from '../reply/summarize-values';
 import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
+import type { Table } from '../slices/containers';
+import { entriesOf, sizeOf, WideTable } from '../slices/containers';
 import { shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
 
@@ -20,12 +22,12 @@ export interface Question {
 }
 
 export function questionFor(fn: ApiFunction, args: readonly WireValue[], signal: AbortSignal): Question {
-  const { fields, given } = namedArguments(fn, args);
+  const { fields, given, count = given.length } = namedArguments(fn, args);
   const names = new Set(given.map(([name]) => name));
   const defaults = fields.filter((field) => field.default !== undefined && !names.has(field.name));
   const lines = [
     ...given.slice(0, MOST_LINES).map(([name, value]) => line(name, value)),
-    ...(given.length > MOST_LINES ? [`(${given.length - MOST_LINES} more are not shown)`] : []),
+    ...(count > MOST_LINES ? [`(${count - MOST_LINES} more are not shown)`] : []),
     ...defaults.map((field) => `${line(field.name, field.default as WireValue)} (the default)`),
   ];
   return { name: fn.name, summary: summary(fn.description), args: lines, signal };
@@ -35,16 +37,21 @@ export function questionFor(fn: ApiFunction, args: readonly WireValue[], signal:
 function namedArguments(
   { parameters }: ApiFunction,
   args: readonly WireValue[],
-): { fields: readonly Field[]; given: [string, WireValue][] } {
+): { fields: readonly Field[]; given: [string, WireValue][]; count?: number } {
   const [first = {}] = args;
   const only = parameters.length === 1 ? parameters[0]?.type : undefined;
   const isTable = typeof first === 'object' && first !== null && !isMark(first);
   if (only && isTable && (only.kind === 'object' || (args.length === 1 && !Array.isArray(first)))) {
-    const given = Object.entries(first).map(([key, value]): [string, WireValue] => [unescapeKey(key), value]);
-    if (only.kind === 'object' && (args.length > 0 || parameters[0]?.default === undefined)) {
-      return { fields: only.shape.fields, given };
+    const given: [string, WireValue][] = [];
+    for (const [key, value] of entriesOf(first as Table)) {
+      if (given.push([unescapeKey(key), value as WireValue]) > MOST_LINES && first instanceof WideTable)
+        break;
     }
-    if (given.length > 0) return { fields: [], given };
+    const count = sizeOf(first);
+    if (only.kind === 'object' && (args.length > 0 || parameters[0]?.default === undefined)) {
+      return { fields: only.shape.fields, given, count };
+    }
+    if (given.length > 0) return { fields: [], given, count };
   }
   const given = parameters.flatMap(({ name }, index): [string, WireValue][] => {
     const value = args[index];

@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { Output } from '../reply/output';
 import type { Limits } from '../sandbox/limits';
 import type { Auth } from '../service/call-context';
+import { contain, containListeners } from './exceptions';
 import type { EvaluateOptions, Logger, Progress } from './options';
 
 /** How long a reply waits for deferred clean-up. What takes longer goes on in the background. */
@@ -32,12 +33,7 @@ export class SharedContext {
   }
 
   progress(progress: Progress): void {
-    if (this.ended) return;
-    try {
-      this.options.onProgress?.(progress);
-    } catch (error) {
-      this.logger.error('onProgress threw', error);
-    }
+    if (!this.ended) void contain(() => this.options.onProgress?.(progress), this.logger, 'onProgress');
   }
 
   /** A handler that outlives its evaluation has its clean-up run at once. */
@@ -74,12 +70,8 @@ export class SharedContext {
     for (let next; (next = this.deferred.pop());) await this.attempt(next);
   }
 
-  private async attempt(cleanUp: () => unknown): Promise<void> {
-    try {
-      await cleanUp();
-    } catch (error) {
-      this.logger.error('A deferred clean-up threw', error);
-    }
+  private attempt(cleanUp: () => unknown): Promise<void> {
+    return contain(cleanUp, this.logger, 'A deferred clean-up');
   }
 
   /** Most evaluations never look at the signal, so it is made on demand. */
@@ -87,6 +79,7 @@ export class SharedContext {
     if (this.controller === undefined) {
       this.controller = new AbortController();
       setMaxListeners(0, this.controller.signal);
+      containListeners(this.controller.signal, this.logger);
     }
     return this.controller;
   }

@@ -1,9 +1,11 @@
 import type { ApiFunction, Shape } from '../catalog/model';
 import { withoutNull } from '../catalog/value-types';
 import { isMark, MARK } from '../sandbox/wire-value';
+import type { Table } from '../slices/containers';
+import { ownValue, WideTable } from '../slices/containers';
 import { luaKey } from '../text/lua-names';
 import { shown } from './describe-values';
-import { couldBe, isEmptyTable, type Table, wireFormOf } from './value-forms';
+import { couldBe, isEmptyTable, wireFormOf } from './value-forms';
 
 const MOST_FIELDS_SHOWN = 6;
 
@@ -39,8 +41,7 @@ function adviceOnExtra({ parameters }: ApiFunction, args: readonly unknown[]): s
 }
 
 function isNamespaceTable(value: unknown, ownName: string): boolean {
-  if (wireFormOf(value) !== 'table' || !Object.hasOwn(value as Table, ownName)) return false;
-  const member = (value as Table)[ownName];
+  const member = wireFormOf(value) === 'table' ? ownValue(value as object, ownName) : undefined;
   return isMark(member) && member[MARK] === 'refused';
 }
 
@@ -48,6 +49,7 @@ function isNamespaceTable(value: unknown, ownName: string): boolean {
 function namesParameters({ parameters }: ApiFunction, value: unknown): boolean {
   const [first, second] = parameters;
   if (first === undefined || wireFormOf(value) !== 'table') return false;
+  if (value instanceof WideTable) return !couldBe(first.type, 'table') && !couldBe(first.type, 'list');
   const keys = Object.keys(value as Table);
   const isParameter = (key: string): boolean => parameters.some(({ name }) => name === key);
   if (couldBe(first.type, 'table')) {

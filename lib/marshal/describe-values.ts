@@ -7,6 +7,8 @@ import { formOf, isEmptyTable, isThenable } from './value-forms';
 
 const LONGEST_TEXT = 40;
 const MOST_CHOICES = 12;
+/** Counting the characters of a longer string would hold up the server. */
+const MOST_COUNTED = 2_000_000;
 
 /** Completes "must be ...". */
 export function expected(type: ValueType): string {
@@ -51,7 +53,8 @@ export function shown(value: unknown): string {
   if (value === null) return 'json.null';
   if (typeof value === 'string') {
     if (value.length <= LONGEST_TEXT) return luaString(value);
-    return `${luaString(`${value.slice(0, LONGEST_TEXT)}...`)} (${characterCount(value)} characters)`;
+    const count = value.length > MOST_COUNTED ? `over ${MOST_COUNTED / 2}` : characterCount(value);
+    return `${luaString(`${value.slice(0, LONGEST_TEXT)}...`)} (${count} characters)`;
   }
   if (isEmptyTable(value)) return 'an empty table';
   const form = formOf(value);

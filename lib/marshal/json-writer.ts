@@ -1,16 +1,26 @@
 import { types } from 'node:util';
-import type { Shape, ValueType } from '../catalog/model';
+import type { ValueType } from '../catalog/model';
 import { JSON_TYPE } from '../catalog/value-types';
-import { escapeKey, type WireObject, type WireValue } from '../sandbox/wire-value';
+import { MARK, escapeKey, isMark } from '../sandbox/wire-value';
+import { WideTable, entriesOf, ownValue } from '../slices/containers';
+import { type JsonPieces, JsonText, PIECE_CHARS, quote } from '../slices/json-text';
+import { type Work, shouldPause, stepsFor } from '../slices/work';
 import { expected, shown, shownSafely } from './describe-values';
 import { mustBut } from './problems';
 import { InvalidScalar, writeScalar } from './scalars';
-import { entriesOf, formOf, isThenable, setKey } from './value-forms';
+import { formOf, isThenable } from './value-forms';
 import { Walk } from './walk';
 import { WriteBudget } from './write-budget';
 
-/** Checks an author's value as free-form JSON, and copies it into its form on the wire. */
+const BYTES_OPENING = JSON.stringify({ [MARK]: 'bytes', base64: '' }).slice(0, -'""}'.length);
+
+/** What is left of writing a value. Most values are scalars, for which a generator would be the main cost. */
+export type Rest = Work<void> | undefined;
+
+/** Checks an author's value as free-form JSON, and writes it as the text that goes to a sandbox. */
 export class JsonWriter {
+  protected readonly text = new JsonText();
+
   /** `hidesFields` tells the classes that say which of their fields may leave the server. */
   constructor(
     protected readonly walk: Walk,
@@ -18,15 +28,25 @@ export class JsonWriter {
     private readonly hidesFields: (type: unknown) => boolean,
   ) {}
 
-  /** Knows JSON and scalars. A subclass adds the types that its source declares. */
-  write(type: ValueType, value: unknown): WireValue {
-    if (type.kind === 'json') return this.writeJson(value);
-    this.budget.spendOn(value);
-    const scalar = writeScalar(type, value);
-    return scalar instanceof InvalidScalar ? this.refuse(type, value, scalar.hint) : scalar;
+  *writeWhole(type: ValueType, value: unknown): Work<JsonPieces> {
+    yield* this.write(type, value) ?? [];
+    return this.text.pieces;
   }
 
-  protected refuse(type: ValueType, value: unknown, hint?: string): null {
+  /** Knows JSON and scalars. A subclass adds the types that its source declares. */
+  protected write(type: ValueType, value: unknown): Rest {
+    if (type.kind === 'json') return this.writeJson(value);
+    if (type.kind === 'string' && typeof value === 'string' && value.length > PIECE_CHARS)
+      return this.writeLongString(value);
+    this.budget.spendOn(value);
+    const scalar = writeScalar(type, value);
+    if (scalar instanceof InvalidScalar) return this.refuse(type, value, scalar.hint);
+    if (isMark(scalar)) return this.writeBytes(scalar.base64);
+    this.text.add(typeof scalar === 'string' ? quote(scalar) : String(scalar));
+    return undefined;
+  }
+
+  protected refuse(type: ValueType, value: unknown, hint?: string): undefined {
     // Other strings are not quoted: one that stands where a table should could be a whole record, secrets included.
     const isQuotable = typeof value === 'string' && ['enum', 'date', 'bigint'].includes(type.kind);
     if (isThenable(value) && types.isPromise(value)) value.catch(() => undefined);
@@ -40,55 +60,81 @@ export class JsonWriter {
       }
       return mustBut(at, `be ${expected(type)}`, isQuotable ? shown(value) : shownSafely(value), hint);
     });
-    return null;
+    return undefined;
   }
 
   /** Copying every key of a DTO's instance would let out the fields that its class hides. */
   protected isOpenTable(value: unknown): value is object {
     if (formOf(value) !== 'table') return false;
     const type = classOf(value);
-    return type === Object || !this.hidesFields(type);
+    return type === Object || type === WideTable || !this.hidesFields(type);
   }
 
-  protected writeList(itemType: ValueType, items: Iterable<unknown>): WireValue[] {
+  protected *writeList(itemType: ValueType, list: unknown[] | Set<unknown>): Work<void> {
     const { path } = this.walk;
-    const list: WireValue[] = [];
-    const last = this.enter(items);
-    for (const item of items) {
-      path[last] = list.length;
-      this.budget.spend(1);
-      list.push(this.write(itemType, item));
+    const last = this.enter(list);
+    this.budget.spend(Array.isArray(list) ? list.length : list.size);
+    // Its owner may change the list between two slices.
+    const items = [...list];
+    this.text.add('[');
+    for (let index = 0; index < items.length; index++) {
+      path[last] = index;
+      if (index > 0) this.text.add(',');
+      const rest = this.write(itemType, items[index]);
+      if (rest) yield* rest;
+      if (shouldPause(stepsFor(items[index]))) yield;
     }
+    this.text.add(']');
     this.leave();
-    return list;
   }
 
-  protected writeMap(valueType: ValueType, table: object, skipped?: Shape): WireObject {
-    const map: WireObject = {};
+  protected *writeMap(valueType: ValueType, table: object): Work<void> {
     const last = this.enter(table);
+    let renamed: Set<string> | undefined;
+    let opening = '{';
     for (const [key, item] of entriesOf(table)) {
+      if (shouldPause(stepsFor(key) + stepsFor(item))) yield;
       const isNameable = typeof key === 'string' || typeof key === 'number' || typeof key === 'bigint';
       const name = isNameable ? String(key).toWellFormed() : '?';
       this.walk.path[last] = name;
       this.budget.spendOn(name);
-      if (item === undefined || skipped?.fields.some((field) => field.name === name)) continue;
-      const wireKey = escapeKey(name);
-      if (!isNameable)
+      if (item === undefined) continue;
+      if (!isNameable) {
         this.walk.report((at) => `${at} must have a string for a key, got ${shownSafely(key)}`);
-      else if (Object.hasOwn(map, wireKey)) this.walk.report((at) => `${at} stands for two different keys`);
-      else setKey(map, wireKey, this.write(valueType, item));
+      } else if (name !== key && isNameTaken(table, key, name, (renamed ??= new Set()))) {
+        this.walk.report((at) => `${at} stands for two different keys`);
+      } else {
+        this.text.add(`${opening}${quote(escapeKey(name))}:`);
+        opening = ',';
+        const rest = this.write(valueType, item);
+        if (rest) yield* rest;
+      }
     }
+    this.text.add(opening === '{' ? '{}' : '}');
     this.leave();
-    return map;
   }
 
-  private writeJson(given: unknown): WireValue {
-    const value = hasToJson(given) && !['date', 'bytes'].includes(formOf(given)) ? given.toJSON() : given;
+  private *writeLongString(text: string): Work<void> {
+    this.budget.spend(2);
+    yield* this.text.addString(text, (piece) => this.budget.spend(Buffer.byteLength(piece)));
+  }
+
+  private *writeBytes(base64: string): Work<void> {
+    this.text.add(BYTES_OPENING);
+    yield* this.text.addString(base64);
+    this.text.add('}');
+  }
+
+  private writeJson(given: unknown): Rest {
+    const value =
+      hasToJson(given) && !(given instanceof WideTable) && !['date', 'bytes'].includes(formOf(given))
+        ? given.toJSON()
+        : given;
     const form = formOf(value);
     switch (form) {
       case 'null':
         this.budget.spend(4);
-        return null;
+        return this.writeNull();
       case 'list':
         return this.writeList(JSON_TYPE, value as unknown[]);
       case 'table':
@@ -97,6 +143,11 @@ export class JsonWriter {
       default:
         return this.write({ kind: form }, value);
     }
+  }
+
+  protected writeNull(): undefined {
+    this.text.add('null');
+    return undefined;
   }
 
   /** Gives the place in the path of the container's keys. */
@@ -109,6 +160,16 @@ export class JsonWriter {
     this.budget.leave();
     this.walk.path.pop();
   }
+}
+
+/** Whether another key has the name that this one was given, as `1` and `'1'` would. */
+function isNameTaken(table: object, key: unknown, name: string, renamed: Set<string>): boolean {
+  const valueAt = (other: string | number): unknown =>
+    types.isMap(table) ? table.get(other) : ownValue(table, other as string);
+  if (valueAt(name) !== undefined) return true;
+  if (typeof key !== 'string')
+    return typeof key === 'bigint' && String(Number(key)) === name && valueAt(Number(key)) !== undefined;
+  return renamed.size === renamed.add(name).size;
 }
 
 function classOf(value: unknown): unknown {

@@ -1,51 +1,63 @@
-import type { Checked } from '../catalog/binding';
-import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
+import { types } from 'util';
+import { isMark, type Mark, unescapeKey } from '../sandbox/wire-value';
+import type { Table } from '../slices/containers';
+import { entriesOf, listToFill, setKey, WideTable } from '../slices/containers';
+import { shouldPause, stepsFor, type Work } from '../slices/work';
 import { shown } from './describe-values';
 import { mustBut } from './problems';
-import { bytesOf } from './scalars';
-import { setKey, type Table } from './value-forms';
 import { Walk } from './walk';
 
 /** Above every allowed `valueDepth`, and below what the stack holds, whatever a sandbox sends. */
 const DEEPEST = 512;
 
-/** A script's value as plain JSON. nil as a whole gives `undefined`. */
-export function readJson(
-  value: WireValue,
-  path: string,
-  options: { replaceInvalidText?: boolean } = {},
-): Checked<unknown> {
-  if (isMark(value) && value[MARK] === 'nil') return { ok: true, value: undefined };
-  const walk = new Walk([path]);
-  const json = readJsonValue(value, walk, options.replaceInvalidText);
-  return walk.count === 0 ? { ok: true, value: json } : walk.failure();
+/** A copy of a script's value, as plain JSON. */
+export function* readJsonValue(value: unknown, walk: Walk): Work<unknown> {
+  if (typeof value !== 'object' || value === null) return value;
+  if (isMark(value)) return reportNotJson(value, walk);
+  if (isTooDeep(walk)) return undefined;
+  const read = (item: unknown): Work<unknown> => readJsonValue(item, walk);
+  const isReady = (item: unknown): boolean => typeof item !== 'object';
+  return yield* Array.isArray(value) ? readItems(value, walk, read, isReady) : readEntries(value, walk, read);
 }
 
-export function readJsonValue(value: unknown, walk: Walk, replaceInvalidText = false): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  if (isMark(value)) {
-    const text = replaceInvalidText ? bytesOf(value)?.toString() : undefined;
-    if (text === undefined) walk.report((at) => mustBut(at, 'be a JSON value', shown(value)));
-    return text;
+/** A new list of what `read` makes of each item. Those that are ready as they are skip it, for speed. */
+export function* readItems(
+  items: readonly unknown[],
+  walk: Walk,
+  read: (item: unknown, index: number) => Work<unknown>,
+  isReady?: (item: unknown) => boolean,
+): Work<unknown[]> {
+  const list = listToFill(items.length);
+  const last = walk.path.push(0) - 1;
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index];
+    walk.path[last] = index;
+    list[index] = isReady?.(item) ? item : yield* read(item, index);
+    if (shouldPause(stepsFor(item))) yield;
   }
-  if (isTooDeep(walk)) return undefined;
-  const { path } = walk;
-  const last = path.push(0) - 1;
-  const copy = Array.isArray(value) ? [] : {};
-  if (Array.isArray(copy)) {
-    for (const [index, item] of (value as unknown[]).entries()) {
-      path[last] = index;
-      copy.push(readJsonValue(item, walk, replaceInvalidText));
-    }
-  } else {
-    for (const wireKey of Object.keys(value)) {
-      const key = unescapeKey(wireKey);
-      path[last] = key;
-      setKey(copy, key, readJsonValue((value as Table)[wireKey], walk, replaceInvalidText));
-    }
+  walk.path.pop();
+  return list;
+}
+
+/** A new object of what `read` makes of each value in a table. */
+export function* readEntries(table: object, walk: Walk, read: (item: unknown) => Work<unknown>): Work<Table> {
+  const copy = {};
+  const last = walk.path.push('') - 1;
+  for (const [wireKey, item] of entriesOf(table)) {
+    const key = types.isMap(table) ? String(wireKey) : unescapeKey(wireKey as string);
+    walk.path[last] = key;
+    const value = yield* read(item);
+    // A large table is slow to build, and after a problem nobody will get it.
+    if (walk.count === 0 || !(table instanceof WideTable)) setKey(copy, key, value);
+    if (shouldPause(stepsFor(item))) yield;
   }
-  path.pop();
+  walk.path.pop();
   return copy;
+}
+
+export function reportNotJson(mark: Mark, walk: Walk): undefined {
+  walk.report((at) => mustBut(at, 'be a JSON value', shown(mark)));
+  return undefined;
 }
 
 export function isTooDeep(walk: Walk): boolean {

@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import type { ValueType } from '../catalog/model';
-import { isMark, MARK, type WireValue } from '../sandbox/wire-value';
+import { isMark, type Mark, MARK } from '../sandbox/wire-value';
 import { dateHint, parseIsoDate } from './dates';
 import { INEXACT_INTEGER } from './problems';
 
@@ -8,6 +8,8 @@ import { INEXACT_INTEGER } from './problems';
 export class InvalidScalar {
   constructor(readonly hint?: string) {}
 }
+
+type Bytes = Extract<Mark, { base64: string }>;
 
 const WRONG_TYPE = new InvalidScalar();
 
@@ -35,10 +37,13 @@ export function readScalar(type: ValueType, value: unknown): unknown {
 }
 
 /** Gives what a script gets, or a refusal. */
-export function writeScalar(type: ValueType, value: unknown): WireValue | InvalidScalar {
+export function writeScalar(
+  type: ValueType,
+  value: unknown,
+): string | number | boolean | Bytes | InvalidScalar {
   switch (type.kind) {
     case 'string':
-      return typeof value === 'string' ? value.toWellFormed() : WRONG_TYPE;
+      return typeof value === 'string' ? value : WRONG_TYPE;
     case 'date': {
       const date = readScalar(type, value);
       if (date instanceof InvalidScalar) return date;

@@ -1,8 +1,8 @@
 import { types } from 'node:util';
 import type { ValueType } from '../catalog/model';
 import { isMark, MARK } from '../sandbox/wire-value';
-
-export type Table = Record<string, unknown>;
+import type { Table } from '../slices/containers';
+import { ownValue, WideTable } from '../slices/containers';
 
 export type Form =
   'string' | 'number' | 'boolean' | 'bigint' | 'date' | 'bytes' | 'list' | 'table' | 'null' | 'other';
@@ -65,21 +65,12 @@ export function isEmptyTable(value: unknown): boolean {
   return formOf(value) === 'table' && !types.isMap(value) && Object.keys(value as Table).length === 0;
 }
 
-/** Plain assignment to `__proto__` would change the prototype. */
-export function setKey(table: object, key: string, value: unknown): void {
-  if (key !== '__proto__') (table as Table)[key] = value;
-  else Object.defineProperty(table, key, { value, enumerable: true, writable: true, configurable: true });
-}
-
 /** A property of an author's object, for which `toString` and its like count only if the object defines them. */
 export function propertyOf(holder: object, property: string): unknown {
+  if (holder instanceof WideTable) return ownValue(holder, property);
   const value = (holder as Table)[property];
   if (typeof value !== 'function' && property !== '__proto__') return value;
   return property in Object.prototype && !Object.hasOwn(holder, property) ? undefined : value;
-}
-
-export function entriesOf(table: object): Iterable<readonly [unknown, unknown]> {
-  return types.isMap(table) ? table : Object.entries(table);
 }
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {

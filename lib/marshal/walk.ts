@@ -1,11 +1,13 @@
 import type { Failure, MarshalOptions } from '../catalog/binding';
-import { LuaError } from '../service/lua-error';
+import { isLuaError, messageOf } from '../service/thrown';
+import { inSlices, waitFor, type Work } from '../slices/work';
 import { luaKey } from '../text/lua-names';
 
 const MOST_LINES = 10;
 const LONGEST_LINE = 600;
 const LONGEST_KEY = 60;
 const LONGEST_PATH = 24;
+const MOST_PENDING = 1000;
 
 /** The default, which keeps what the author's code throws from the model. */
 export const MASKED: MarshalOptions = { maskErrors: true };
@@ -42,15 +44,22 @@ export class Walk {
   report(describe: (path: string) => string, path: readonly Segment[] = this.path): void {
     this.count += 1;
     if (this.lines.length === MOST_LINES) return;
-    const line = describe(formatPath(path)).replace(/\s*[\r\n]\s*/g, ' ');
+    // An author's message can quote a whole value.
+    const line = describe(formatPath(path))
+      .slice(0, 4 * LONGEST_LINE)
+      .replace(/\s*[\r\n]\s*/g, ' ');
     this.lines.push(line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE).toWellFormed()}...` : line);
   }
 
   /** `failure` follows the path, as in "could not be checked". */
   reportThrown(failure: string, error: unknown, path: readonly Segment[] = this.path): void {
     if (this.thrown.length < MOST_LINES) this.thrown.push(error);
-    const isHidden = this.options.maskErrors === true && !(error instanceof LuaError);
-    this.report((at) => `${at} ${failure}: ${isHidden ? 'internal error' : messageOf(error)}`, path);
+    const isHidden = this.options.maskErrors === true && !isLuaError(error);
+    this.report(
+      (at) =>
+        `${at} ${failure}: ${isHidden ? 'internal error' : (messageOf(error) ?? 'an error without a message')}`,
+      path,
+    );
   }
 
   /** A walk from the same place whose findings can be dropped or adopted. */
@@ -63,16 +72,21 @@ export class Walk {
     this.lines.push(...branch.lines.slice(0, MOST_LINES - this.lines.length));
     this.thrown.push(...branch.thrown.slice(0, MOST_LINES - this.thrown.length));
     if (branch.pending.length === 0) return;
-    const settled = branch.settle().then(() => () => {
+    const settled = Promise.resolve(inSlices(branch.settle())).then(() => () => {
       if (branch.count > 0) this.adopt(branch);
     });
     this.pending.push(settled);
     branch.forgetFindings();
   }
 
+  /** Each async check that is under way takes memory, and a list can have millions of items. */
+  get isCrowded(): boolean {
+    return this.pending.length >= MOST_PENDING;
+  }
+
   /** Waits for the async validators, and reports them in the order of their fields. */
-  async settle(): Promise<void> {
-    for (const report of await Promise.all(this.pending.splice(0))) report();
+  *settle(): Work<void> {
+    for (const pending of this.pending.splice(0)) (yield* waitFor(pending))();
   }
 
   failure(): Failure {
@@ -86,10 +100,4 @@ export class Walk {
     this.lines.length = 0;
     this.thrown.length = 0;
   }
-}
-
-function messageOf(error: unknown): string {
-  const message: unknown =
-    typeof error === 'object' && error !== null ? Reflect.get(error, 'message') : error;
-  return typeof message === 'string' && message !== '' ? message : 'an error without a message';
 }

@@ -1,6 +1,7 @@
 import type { ValueLimits, Written } from '../catalog/binding';
 import type { ApiFunction } from '../catalog/model';
-import type { WireValue } from '../sandbox/wire-value';
+import type { JsonPieces } from '../slices/json-text';
+import type { Work } from '../slices/work';
 import { formatPath, Walk } from './walk';
 import { BudgetExceeded } from './write-budget';
 
@@ -8,9 +9,9 @@ import { BudgetExceeded } from './write-budget';
 export const WIDEST_LIMITS: ValueLimits = { valueBytes: 256 * 1024 * 1024, valueDepth: 500 };
 
 /** Runs a writer, and turns what it reported or threw into problems. */
-export function attemptWrite(write: () => WireValue, walk: Walk, limits: ValueLimits): Written {
+export function* attemptWrite(write: Work<JsonPieces>, walk: Walk, limits: ValueLimits): Work<Written> {
   try {
-    const written = write();
+    const written = yield* write;
     if (walk.count === 0) return { ok: true, value: written };
   } catch (error) {
     if (error instanceof BudgetExceeded) return describeExcess(error, walk, limits);
@@ -31,7 +32,8 @@ function describeExcess({ limit, cycle }: BudgetExceeded, { path }: Walk, limits
 }
 
 /** What is wrong with a handler's result: its shape and, unlike on an ordinary call, its constraints. */
-export async function checkResult(fn: ApiFunction, value: unknown): Promise<string[]> {
-  const written = fn.binding.writeResult(value, WIDEST_LIMITS);
-  return written.ok ? (fn.binding.checkConstraints?.(value) ?? []) : written.problems;
+export function* checkResult(fn: ApiFunction, value: unknown): Work<string[]> {
+  const written = yield* fn.binding.writeResult(value, WIDEST_LIMITS);
+  if (!written.ok) return written.problems;
+  return fn.binding.checkConstraints ? yield* fn.binding.checkConstraints(value) : [];
 }

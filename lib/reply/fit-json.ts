@@ -1,3 +1,4 @@
+import { entriesOf, sizeOf } from '../slices/containers';
 import { head, shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
 
@@ -23,7 +24,8 @@ export function fitJson(value: unknown, chars: number): { json: string; omission
 /** The length of a value's JSON, or some number past `cap` as soon as it is known to be longer. */
 export function jsonLength(value: unknown, cap: number): number {
   if (typeof value === 'string' && value.length > cap) return value.length;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null).length;
+  if (typeof value === 'string') return JSON.stringify(value).length;
+  if (typeof value !== 'object' || value === null) return String(value ?? null).length;
   let length = 1;
   if (Array.isArray(value)) {
     for (const item of value) {
@@ -31,21 +33,12 @@ export function jsonLength(value: unknown, cap: number): number {
       if (length > cap) break;
     }
   } else {
-    for (const key of keysOf(value)) {
-      length += jsonLength(key, cap) + jsonLength((value as Record<string, unknown>)[key], cap - length) + 2;
+    for (const [key, item] of entriesOf(value)) {
+      length += jsonLength(key, cap) + jsonLength(item, cap - length) + 2;
       if (length > cap) break;
     }
   }
   return Math.max(length, 2);
-}
-
-/** A large object is measured several times, and listing its keys is slow, so the list is kept. */
-const knownKeys = new WeakMap<object, string[]>();
-
-function keysOf(object: object): string[] {
-  const keys = knownKeys.get(object) ?? Object.keys(object);
-  if (keys.length > RECORD_KEYS) knownKeys.set(object, keys);
-  return keys;
 }
 
 function fit(value: unknown, chars: number, path: string, omissions: Omission[]): string {
@@ -89,32 +82,29 @@ function fitObject(
   path: string,
   omissions: Omission[],
 ): string {
-  const keys = keysOf(object);
-  const isRecord = keys.length <= RECORD_KEYS;
-  const order = isRecord ? smallestFirst(object, chars) : keys;
+  const total = sizeOf(object);
+  const isRecord = total <= RECORD_KEYS;
   const parts = new Map<string, string>();
   let room = chars - 1;
-  for (const [index, key] of order.entries()) {
+  for (const [key, item] of isRecord ? smallestFirst(object, chars) : entriesOf(object)) {
     const label = jsonLength(key, room) + 2;
-    const fairShare = Math.floor(room / (isRecord ? order.length - index : 1));
+    const fairShare = Math.floor(room / (isRecord ? total - parts.size : 1));
     const share = Math.min(room - label, Math.max(fairShare - label, SMALLEST_PART));
-    const whole = jsonLength(object[key], share) <= share;
-    if (!whole && (share < SMALLEST_PART || (!isRecord && index > 0))) break;
-    const json = fit(object[key], share, childPath(path, key), omissions);
+    const whole = jsonLength(item, share) <= share;
+    if (!whole && (share < SMALLEST_PART || (!isRecord && parts.size > 0))) break;
+    const json = fit(item, share, childPath(path, key), omissions);
     parts.set(key, `${JSON.stringify(key)}:${json}`);
     room -= label + json.length;
   }
-  if (parts.size < keys.length) {
-    omissions.push({ path, missing: keys.length - parts.size, total: keys.length, unit: 'keys' });
-  }
-  return `{${(isRecord ? keys.flatMap((key) => parts.get(key) ?? []) : [...parts.values()]).join(',')}}`;
+  if (parts.size < total) omissions.push({ path, missing: total - parts.size, total, unit: 'keys' });
+  return `{${(isRecord ? Object.keys(object).flatMap((key) => parts.get(key) ?? []) : [...parts.values()]).join(',')}}`;
 }
 
-function smallestFirst(object: Record<string, unknown>, cap: number): string[] {
+function smallestFirst(object: Record<string, unknown>, cap: number): [string, unknown][] {
   return Object.entries(object)
-    .map(([key, value]) => ({ key, length: jsonLength(value, cap) }))
+    .map(([key, value]) => ({ key, value, length: jsonLength(value, cap) }))
     .sort((a, b) => a.length - b.length)
-    .map(({ key }) => key);
+    .map(({ key, value }) => [key, value]);
 }
 
 function childPath(path: string, key: string): string {

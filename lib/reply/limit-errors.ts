@@ -1,4 +1,4 @@
-import type { Limits } from '../sandbox/limits';
+import { type Limits, queueMsOf } from '../sandbox/limits';
 import type { EvaluationError } from './result';
 
 /** The calls that were waiting for their handlers when an evaluation was cut short. */
@@ -55,9 +55,26 @@ export function valueLimitText(limits: Limits, limit: 'valueBytes' | 'valueDepth
     : `${subject} is nested past the depth limit of ${limits.valueDepth} levels (valueDepth). Use a flatter structure.`;
 }
 
-export function busyError({ sandboxes, queue }: Limits): EvaluationError {
+export function noRoomError({ timeoutMs }: Limits): EvaluationError {
+  return {
+    kind: 'timeout',
+    message: `the time limit of ${timeoutMs} ms (timeoutMs) was reached while waiting to send a value, because the server holds too many at once (inFlightBytes). Send less at a time.`,
+  };
+}
+
+export function busyError(limits: Limits, cause?: 'share' | 'deadline' | 'deadlock'): EvaluationError {
+  const { sandboxes, queue } = limits;
+  if (cause === 'deadlock') {
+    const message = `a handler called evaluate, and all ${sandboxes} sandboxes are held by scripts that wait for such handlers (sandboxes). Nothing ran.`;
+    return { kind: 'busy', message };
+  }
+  const reason = {
+    full: `${sandboxes} scripts are running and ${queue} are waiting (sandboxes, queue)`,
+    share: 'too many of your own scripts are running or waiting (sandboxes, queue)',
+    deadline: `no sandbox became free within ${queueMsOf(limits)} ms (queueMs)`,
+  }[cause ?? 'full'];
   return {
     kind: 'busy',
-    message: `the server is busy: ${sandboxes} scripts are running and ${queue} are waiting (sandboxes, queue). Nothing ran; send the same script again shortly.`,
+    message: `the server is busy: ${reason}. Nothing ran; send the same script again shortly.`,
   };
 }

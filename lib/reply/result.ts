@@ -12,7 +12,7 @@ import type { Effect } from '../service/effect';
  * | `handler` | A handler threw, aborted or used `eprint` |
  * | `timeout`, `memory`, `call-limit`, `size-limit` | A limit was passed |
  * | `cancelled` | The caller's signal fired, or the server closed |
- * | `busy` | The queue was full, so nothing ran |
+ * | `busy` | The queue was full, or the wait too long, so nothing ran |
  * | `internal` | The server's fault, such as a result of the wrong shape or a sandbox that died |
  */
 export type ErrorKind =
@@ -82,7 +82,7 @@ export interface EvaluationResult {
   readonly text: string;
   /** What the script and its handlers printed, up to `limits.outputChars`. */
   readonly output: string;
-  /** The first returned value, whole. */
+  /** The first returned value, whole. One that has a table of thousands of keys is built when first read. */
   readonly value: unknown;
   /** Present when `ok` is false. */
   readonly error?: EvaluationError;

@@ -1,4 +1,7 @@
 import { constants } from 'node:buffer';
+import { WideTable } from '../slices/containers';
+import { parseJson } from '../slices/parse-json';
+import { type Work, shouldPause } from '../slices/work';
 import type { Limits } from './limits';
 import type { GuestMessage } from './protocol';
 import { MARK } from './wire-value';
@@ -17,13 +20,22 @@ export function maxFrameBytes(limits: Limits): number {
 }
 
 /** Reads a frame from a guest, and throws unless it has the shape that the protocol gives it. */
-export function parseGuestMessage(body: Buffer, limits: Limits): GuestMessage {
-  const message: unknown = JSON.parse(body.toString());
-  if (!isFields(message) || !isMessage(message, limits.valueDepth)) throw new Error('a malformed message');
-  return message as GuestMessage;
+export function* parseGuestMessage(body: Buffer, limits: Limits): Work<GuestMessage> {
+  const parsed = yield* parseJson(body);
+  if (isFields(parsed) && isMessage(parsed)) {
+    const message = parsed as GuestMessage;
+    const values = valuesIn(message);
+    if (values === undefined || (yield* holdsValues(values, limits.valueDepth))) return message;
+  }
+  throw new Error('a malformed message');
 }
 
-function isMessage(message: Fields, depth: number): boolean {
+function valuesIn(message: GuestMessage): object | undefined {
+  if (message.type === 'call') return message.args;
+  return message.type === 'done' && message.outcome.kind === 'returned' ? message.outcome.values : undefined;
+}
+
+function isMessage(message: Fields): boolean {
   switch (message.type) {
     case 'ready':
       return true;
@@ -34,7 +46,7 @@ function isMessage(message: Fields, depth: number): boolean {
         isCount(message.id) &&
         isText(message.name) &&
         isCountIfGiven(message.line) &&
-        areValues(message.args, depth) &&
+        Array.isArray(message.args) &&
         (message.exceeded === undefined || isValueLimit(message.exceeded))
       );
     case 'aborted':
@@ -42,16 +54,16 @@ function isMessage(message: Fields, depth: number): boolean {
     case 'record-as-list':
       return isText(message.field) && isCountIfGiven(message.line);
     case 'done':
-      return isFields(message.outcome) && isOutcome(message.outcome, depth);
+      return isFields(message.outcome) && isOutcome(message.outcome);
     default:
       return false;
   }
 }
 
-function isOutcome(outcome: Fields, depth: number): boolean {
+function isOutcome(outcome: Fields): boolean {
   switch (outcome.kind) {
     case 'returned':
-      return areValues(outcome.values, depth) && (outcome.uses === undefined || areTexts(outcome.uses));
+      return Array.isArray(outcome.values) && (outcome.uses === undefined || areTexts(outcome.uses));
     case 'syntax':
     case 'runtime':
     case 'setup':
@@ -67,19 +79,23 @@ function isOutcome(outcome: Fields, depth: number): boolean {
   }
 }
 
-function areValues(values: unknown, depth: number): boolean {
-  return Array.isArray(values) && values.every((value) => isValue(value, depth));
-}
-
-function isValue(value: unknown, depth: number): boolean {
-  // JSON.parse reads 1e999 as infinity.
-  if (typeof value === 'number') return Number.isFinite(value);
-  if (!isFields(value)) return true;
-  if (Array.isArray(value)) return depth > 0 && areValues(value, depth - 1);
-  if (MARK in value) return isWellFormedMark(value);
-  if (depth === 0) return false;
-  for (const key in value) {
-    if (!isValue(value[key], depth - 1)) return false;
+/** Whether all that is in a list or table is a wire value, nested at most `depth` levels. */
+function* holdsValues(container: object, depth: number): Work<boolean> {
+  if (container instanceof WideTable) {
+    for (const part of container.parts) if (MARK in part || !(yield* holdsValues(part, depth))) return false;
+    return true;
+  }
+  const items: unknown[] = Array.isArray(container) ? container : Object.values(container);
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index];
+    // JSON.parse reads 1e999 as infinity.
+    if (typeof item === 'number' && !Number.isFinite(item)) return false;
+    if (isFields(item)) {
+      const isSound =
+        MARK in item ? isWellFormedMark(item) : depth > 0 && (yield* holdsValues(item, depth - 1));
+      if (!isSound) return false;
+    }
+    if (shouldPause()) yield;
   }
   return true;
 }

@@ -18,4 +18,18 @@ export interface Limits {
   readonly sandboxes: number;
   /** Evaluations that may wait for a sandbox; further ones are told that the server is busy. Default 256. */
   readonly queue: number;
+  /** How long an evaluation may wait for a sandbox. Default 1.5 × `timeoutMs`, and at least 30,000. */
+  readonly queueMs?: number;
+  /**
+   * Size of the arguments and returned values that the server holds at once, across all evaluations. A script
+   * waits for room. Default 64 MiB, or 1/64 of Node's heap limit if that is less.
+   */
+  readonly inFlightBytes?: number;
+}
+
+const LEAST_QUEUE_MS = 30_000;
+
+/** The default outlasts any script that was running on arrival, unless that one waits for a person. */
+export function queueMsOf({ queueMs, timeoutMs }: Limits): number {
+  return queueMs ?? Math.max(LEAST_QUEUE_MS, Math.ceil(1.5 * timeoutMs));
 }

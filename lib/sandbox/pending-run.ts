@@ -1,7 +1,9 @@
+import { NO_CLAIM } from './room';
 import type { CallReply, Outcome, Run, RunListener, RunRequest } from './run';
 
 /** Where a run is at the moment: in the queue, or in a sandbox. */
 export interface RunPlace {
+  readonly isWaitingForRoom?: boolean;
   reply(id: number, reply: CallReply): void;
   stop(run: PendingRun): void;
 }
@@ -15,6 +17,9 @@ export class PendingRun implements Run {
   /** How many sandboxes have died while starting for it. */
   failedStarts = 0;
   place: RunPlace | undefined;
+  /** What must settle before the listener hears another call. */
+  readonly holds = new Set<Promise<unknown>>();
+  private claim = NO_CLAIM;
   private resolve!: (outcome: Outcome) => void;
 
   constructor(
@@ -22,6 +27,20 @@ export class PendingRun implements Run {
     readonly listener: RunListener,
   ) {
     this.outcome = new Promise((resolve) => (this.resolve = resolve));
+  }
+
+  get isWaitingForRoom(): boolean {
+    return this.place?.isWaitingForRoom ?? false;
+  }
+
+  holdCalls(work: Promise<unknown>): void {
+    const lift = (): unknown => this.holds.delete(hold);
+    const hold: Promise<unknown> = work.then(lift, lift);
+    this.holds.add(hold);
+  }
+
+  release(): void {
+    this.claim.release();
   }
 
   reply(id: number, reply: CallReply): void {
@@ -34,7 +53,8 @@ export class PendingRun implements Run {
     this.place?.stop(this);
   }
 
-  settle(outcome: Outcome): void {
+  settle(outcome: Outcome, claim = NO_CLAIM): void {
+    this.claim = claim;
     this.place = undefined;
     this.resolve(this.stopped ? { kind: 'stopped' } : outcome);
   }

@@ -1,4 +1,6 @@
+import type { JsonPieces } from '../slices/json-text';
 import type { Limits } from './limits';
+import type { Claim } from './room';
 import type { WireValue } from './wire-value';
 
 /** What is the same for every evaluation of one server. */
@@ -23,6 +25,10 @@ export interface RunRequest {
   readonly functions: readonly string[];
   /** Compile the script and look for unknown functions, but do not start it. */
   readonly compileOnly?: boolean;
+  /** Who asked, if they are authenticated. No such caller gets all of anything. */
+  readonly caller?: string;
+  /** For a run that a handler asked for: the run that made the call, for as long as it waits for that handler. */
+  readonly parent?: () => Run | undefined;
 }
 
 /** A call as the guest sent it. Its shape is checked, but `name` and `args` are not to be trusted. */
@@ -38,7 +44,7 @@ export interface GuestCall {
 }
 
 /** An absent `value` returns nothing. An `error` is raised in Lua as that very string. */
-export type CallReply = { readonly value?: WireValue } | { readonly error: string };
+export type CallReply = { readonly value?: JsonPieces } | { readonly error: string };
 
 /** Hears from a run, in the order in which things happened, until the run has ended. */
 export interface RunListener {
@@ -46,8 +52,8 @@ export interface RunListener {
   started(): void;
   /** `skipped` counts characters that the guest did not send, being past `outputChars` already. */
   print(text: string, skipped: number): void;
-  /** Several calls can be waiting for their replies at once. */
-  call(call: GuestCall): void;
+  /** Several calls can be waiting for their replies at once. Release `claim` when nothing holds the arguments. */
+  call(call: GuestCall, claim: Claim): void;
   /** A function of a setup module aborted: the evaluation fails even if the script catches the error. */
   aborted(message: string, line: number | undefined, id: number): void;
   /** The script used `#` or `ipairs` on a record that has a list in `field`. At most once in a run. */
@@ -79,15 +85,24 @@ export type Outcome =
   | { readonly kind: 'crashed'; readonly message: string }
   /** Ended by {@link Run.stop} or by closing the pool. */
   | { readonly kind: 'stopped' }
-  /** Every sandbox is taken and the queue is full. */
-  | { readonly kind: 'busy' };
+  /**
+   * The script did not run. Without a `cause`, the queue was full. Otherwise its caller had too many in it, it
+   * waited for `queueMs`, or every sandbox was held by a script that waits for one in the queue.
+   */
+  | { readonly kind: 'busy'; readonly cause?: 'share' | 'deadline' | 'deadlock' };
 
 /** One script in, or waiting for, a sandbox. */
 export interface Run {
   /** Never rejects. Settles only after the listener has heard all that the guest sent. */
   readonly outcome: Promise<Outcome>;
+  /** Set while the script waits to send a value, because the server holds too many. */
+  readonly isWaitingForRoom: boolean;
   /** Does nothing once the run has ended. */
   reply(id: number, reply: CallReply): void;
+  /** The listener hears no further call until `work` has settled. */
+  holdCalls(work: Promise<unknown>): void;
+  /** Says that the outcome's values have been dealt with, which frees their room. */
+  release(): void;
   /** Leaves the queue, or kills the sandbox. From then on the listener hears prints but no calls. */
   stop(): void;
 }

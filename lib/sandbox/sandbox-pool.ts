@@ -1,12 +1,18 @@
 import { type LaunchPlan, planLaunch } from './launch';
 import { PendingRun, type RunPlace } from './pending-run';
+import { Room, USUAL_IN_FLIGHT_BYTES } from './room';
 import type { Outcome, Run, RunListener, RunRequest, SandboxOptions } from './run';
+import { RunQueue } from './run-queue';
 import { Sandbox, type SandboxOwner } from './sandbox';
 
 /** How long a sandbox beyond the first may stay idle. */
 const SURPLUS_IDLE_MS = 30_000;
 /** A sandbox that dies unused within this time is not replaced, or a lasting fault would restart it for ever. */
 const SETTLED_MS = 1000;
+/** How long the pool makes do with the sandboxes that it has, after the system has refused it another. */
+const CEILING_MS = 5000;
+/** Unread replies are bytes outside the heap, so they can have more room than values that are parsed. */
+const UNREAD_PER_IN_FLIGHT = 8;
 
 /** Warm sandbox processes, started on demand, and the runs that wait for one. */
 export class SandboxPool {
@@ -14,28 +20,19 @@ export class SandboxPool {
   private readonly starting = new Set<Sandbox>();
   /** The last one is used first, so that it stays hot and the others age. */
   private idle: Sandbox[] = [];
-  private waiting: PendingRun[] = [];
-  private unsettled = 0;
+  private readonly queue: RunQueue;
+  private readonly owner: SandboxOwner;
+  private ceiling = Infinity;
   private plan: LaunchPlan | undefined;
   private isPlanning = false;
   private sweeper: NodeJS.Timeout | undefined;
   private closing: Promise<void> | undefined;
   private onEmpty: (() => void) | undefined;
 
-  private readonly owner: SandboxOwner = {
-    free: (sandbox) => {
-      this.starting.delete(sandbox);
-      this.idle.push(sandbox);
-      sandbox.hold(false);
-      this.dispatch();
-    },
-    gone: (sandbox, cause, unstarted) => this.forget(sandbox, cause, unstarted),
-  };
-
-  private readonly queue: RunPlace = {
+  private readonly inQueue: RunPlace = {
     reply: () => undefined,
     stop: (run) => {
-      this.waiting = this.waiting.filter((other) => other !== run);
+      this.queue.remove(run);
       run.settle({ kind: 'stopped' });
       this.holdStarting();
     },
@@ -45,12 +42,24 @@ export class SandboxPool {
   constructor(
     private readonly options: SandboxOptions,
     private readonly report: (message: string) => void,
-  ) {}
+  ) {
+    this.queue = new RunQueue(options.limits, {
+      running: () => [...this.all].flatMap(({ run }) => run ?? []),
+      most: () => this.most,
+      starting: () => this.starting.size,
+    });
+    this.owner = {
+      room: new Room(options.limits.inFlightBytes),
+      holdsTooMuch: (sandbox) => this.holdsTooMuch(sandbox),
+      free: (sandbox) => this.free(sandbox),
+      gone: (sandbox, cause, unstarted) => this.forget(sandbox, cause, unstarted),
+    };
+  }
 
   /** Starts a sandbox, unless one is ready or on its way, so that the next run need not wait for it. */
   warm(): void {
     const spare = this.idle.length + this.starting.size > 0;
-    if (this.closing || spare || this.all.size >= this.options.limits.sandboxes) return;
+    if (this.closing || spare || this.all.size >= this.most) return;
     if (this.plan) this.grow(this.plan);
     else this.makePlan();
   }
@@ -58,17 +67,14 @@ export class SandboxPool {
   /** The listener hears nothing before this has returned. */
   run(request: RunRequest, listener: RunListener): Run {
     const run = new PendingRun(request, listener);
-    const { sandboxes, queue } = this.options.limits;
     if (this.closing) {
       run.settle({ kind: 'stopped' });
-    } else if (this.unsettled >= sandboxes + queue) {
-      run.settle({ kind: 'busy' });
-    } else {
-      this.unsettled++;
-      void run.outcome.then(() => this.unsettled--);
-      run.place = this.queue;
-      this.waiting.push(run);
-      void Promise.resolve().then(() => this.dispatch());
+    } else if (this.queue.admit(run)) {
+      run.place = this.inQueue;
+      void Promise.resolve().then(() => {
+        this.dispatch();
+        if (run.place === this.inQueue) this.queue.watch(run);
+      });
     }
     return run;
   }
@@ -78,18 +84,27 @@ export class SandboxPool {
     this.closing ??= new Promise((resolve) => {
       this.onEmpty = resolve;
       clearInterval(this.sweeper);
-      for (const run of this.waiting) run.stop();
+      for (const run of this.queue.waiting) run.stop();
       for (const sandbox of this.all) sandbox.stop();
       if (this.all.size === 0) resolve();
     });
     return this.closing;
   }
 
+  private get most(): number {
+    return Math.min(this.options.limits.sandboxes, this.ceiling);
+  }
+
+  private free(sandbox: Sandbox): void {
+    this.starting.delete(sandbox);
+    this.idle.push(sandbox);
+    sandbox.hold(false);
+    this.dispatch();
+  }
+
   private dispatch(): void {
-    while (this.waiting.length > 0 && this.idle.length > 0) {
-      (this.idle.pop() as Sandbox).begin(this.waiting.shift() as PendingRun);
-    }
-    while (this.waiting.length > this.starting.size && this.all.size < this.options.limits.sandboxes) {
+    for (let run; this.idle.length > 0 && (run = this.queue.next());) this.idle.pop()?.begin(run);
+    while (this.all.size < this.most && this.queue.ready > this.starting.size) {
       if (!this.plan) return this.makePlan();
       this.grow(this.plan);
     }
@@ -97,7 +112,14 @@ export class SandboxPool {
   }
 
   private holdStarting(): void {
-    for (const sandbox of this.starting) sandbox.hold(this.waiting.length > 0);
+    for (const sandbox of this.starting) sandbox.hold(this.queue.ready > 0);
+  }
+
+  private holdsTooMuch(sandbox: Sandbox): boolean {
+    const sizes = Array.from(this.all, ({ unreadBytes }) => unreadBytes).filter((bytes) => bytes > 0);
+    const total = sizes.reduce((sum, bytes) => sum + bytes, 0);
+    const most = UNREAD_PER_IN_FLIGHT * (this.options.limits.inFlightBytes ?? USUAL_IN_FLIGHT_BYTES);
+    return total > most && sandbox.unreadBytes >= most / sizes.length;
   }
 
   /** A failure is not remembered, since whatever is missing may be there for the next run. */
@@ -112,8 +134,9 @@ export class SandboxPool {
       },
       ({ message }: Error) => {
         this.isPlanning = false;
-        if (this.waiting.length === 0) this.report(`No sandbox could start. ${message}`);
-        for (const run of this.waiting.splice(0)) run.settle({ kind: 'no-sandbox', message });
+        const { waiting } = this.queue;
+        if (waiting.length === 0) this.report(`No sandbox could start. ${message}`);
+        for (const run of waiting) this.refuse(run, message);
       },
     );
   }
@@ -129,14 +152,32 @@ export class SandboxPool {
     if (this.all.size > 1) this.sweeper ??= setInterval(() => this.sweep(), SURPLUS_IDLE_MS / 2).unref();
   }
 
-  /** A run survives one failed start but not two, so a lasting fault empties the queue and cannot loop. */
+  /**
+   * While other sandboxes exist, runs wait for those: the cause is often a limit on processes or descriptors.
+   * Otherwise a run survives one failed start but not two, so a lasting fault empties the queue and cannot loop.
+   */
   private failStart(cause: string): void {
     const message = `${cause} Sandboxes run on ${this.plan?.node}, and nodePath can name another Node.`;
-    const [run] = this.waiting;
-    if (!run || this.waiting.length <= this.starting.size || ++run.failedStarts < 2) {
-      return this.report(`A sandbox failed to start. ${message}`);
+    if (this.all.size > 0) {
+      if (this.ceiling === Infinity) {
+        this.report(`A sandbox failed to start, so scripts will wait for the others. ${cause}`);
+        setTimeout(() => this.liftCeiling(), CEILING_MS).unref();
+      }
+      this.ceiling = this.all.size;
+      return;
     }
-    this.waiting.shift();
+    const run = this.queue.peek();
+    if (run && ++run.failedStarts >= 2) this.refuse(run, message);
+    else this.report(`A sandbox failed to start. ${message}`);
+  }
+
+  private liftCeiling(): void {
+    this.ceiling = Infinity;
+    if (!this.closing) this.dispatch();
+  }
+
+  private refuse(run: PendingRun, message: string): void {
+    this.queue.remove(run);
     run.settle({ kind: 'no-sandbox', message });
   }
 
@@ -158,8 +199,9 @@ export class SandboxPool {
   /** Requeues a run that a dead sandbox never read. It gets one try for each sandbox, and one for a new one. */
   private retry(run: PendingRun, cause: Outcome): void {
     if (run.attempts > this.options.limits.sandboxes) return run.settle(cause);
-    run.place = this.queue;
-    this.waiting.unshift(run);
+    run.place = this.inQueue;
+    this.queue.add(run, true);
+    this.queue.watch(run);
   }
 
   private sweep(): void {

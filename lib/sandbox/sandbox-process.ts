@@ -1,17 +1,16 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { CHANNEL_FD, encodeFrame, FrameReader } from './frames';
-import { maxFrameBytes, parseGuestMessage } from './guest-message';
+import type { JsonPieces } from '../slices/json-text';
+import { CHANNEL_FD, encodeFrame } from './frames';
+import { Inbox, type InboxListener } from './inbox';
 import { launch, type LaunchPlan } from './launch';
-import { PAYLOAD_SEPARATOR, type GuestMessage, type ServerMessage } from './protocol';
+import { PAYLOAD_SEPARATOR, type ServerMessage } from './protocol';
 import type { Outcome } from './run';
 
 const KEPT_STDERR_CHARS = 4000;
 const OUT_OF_MEMORY = /out of memory|Fatal JavaScript invalid (size|array length)/i;
 
-export interface ProcessListener {
-  /** Throwing says that the message breaks the protocol, and ends the process. */
-  message(message: GuestMessage): void;
+export interface ProcessListener extends InboxListener {
   /** Comes once, after the last message. `unread` says that the guest died before reading all it was sent. */
   ended(cause: Outcome, unread: boolean): void;
 }
@@ -20,40 +19,28 @@ export interface ProcessListener {
 export class SandboxProcess {
   private readonly child: ChildProcess;
   private readonly channel: Socket | undefined;
-  private readonly inbox: GuestMessage[] = [];
-  private nextTurn: NodeJS.Immediate | undefined;
+  private readonly inbox: Inbox | undefined;
   private stderr = '';
   private fault: string | undefined;
   private unread = false;
 
-  constructor(
-    plan: LaunchPlan,
-    private readonly listener: ProcessListener,
-  ) {
-    const { limits } = plan.settings;
+  constructor(plan: LaunchPlan, listener: ProcessListener) {
     this.child = launch(plan);
     this.child.unref();
     this.child.on('error', (error) => (this.fault ??= `could not start (${error.message})`));
     this.child.on('close', (code, signal) => {
-      while (this.inbox.length > 0) this.deliver();
-      listener.ended(this.cause(code, signal), this.unread);
+      const end = (): void => listener.ended(this.cause(code, signal), this.unread);
+      if (this.inbox) this.inbox.close(end);
+      else end();
     });
 
     // A child that found no free descriptors has no streams.
     this.channel = this.child.stdio?.[CHANNEL_FD] as Socket | undefined;
     if (!this.channel) return;
-    const frames = new FrameReader(maxFrameBytes(limits), (body) => {
-      this.inbox.push(parseGuestMessage(body, limits));
-    });
     this.channel.unref();
-    this.channel.on('data', (chunk: Buffer) => {
-      try {
-        frames.push(chunk);
-      } catch (error) {
-        this.brokeProtocol(error);
-      }
-      if (!this.nextTurn) this.deliver();
-    });
+    this.inbox = new Inbox(this.channel, plan.settings.limits, listener, (error) =>
+      this.abandon(`broke the protocol (${(error as Error).message})`),
+    );
     this.channel.on('error', ({ code }: NodeJS.ErrnoException) => {
       this.unread ||= code === 'EPIPE' || code === 'ECONNRESET';
     });
@@ -64,12 +51,25 @@ export class SandboxProcess {
     stderr.on('data', (text: string) => (this.stderr = (this.stderr + text).slice(-KEPT_STDERR_CHARS)));
     stderr.on('error', () => stderr.destroy());
     // The pipes close a moment after the process exits, and whoever held it is waiting for that.
-    this.child.on('exit', () => [this.channel, stderr].forEach((pipe) => pipe?.ref()));
+    this.child.on('exit', () => {
+      for (const pipe of [this.channel, stderr]) pipe?.ref();
+      this.inbox?.guestHasGone();
+    });
   }
 
-  send(message: ServerMessage, payload?: string): void {
-    const header = JSON.stringify(message);
-    this.channel?.write(encodeFrame(payload === undefined ? header : header + PAYLOAD_SEPARATOR + payload));
+  send(message: ServerMessage, payload?: JsonPieces): void {
+    const { channel } = this;
+    const header = JSON.stringify(message) + (payload === undefined ? '' : PAYLOAD_SEPARATOR);
+    const [first = '', ...rest] = payload ?? [];
+    if (typeof first === 'string') return void channel?.write(encodeFrame(header + first));
+    const pieces = [first, ...rest];
+    const bytes = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
+    channel?.write(encodeFrame(header, 'utf8', bytes));
+    for (const piece of pieces) channel?.write(piece);
+  }
+
+  get isWaitingForRoom(): boolean {
+    return this.inbox?.isWaitingForRoom ?? false;
   }
 
   /** The bytes that were sent and that the server still holds, because the guest has not read them. */
@@ -93,26 +93,6 @@ export class SandboxProcess {
     this.fault ??= fault;
     this.channel?.destroy();
     this.kill();
-  }
-
-  /** Passes on one call in each turn of the event loop, so that a burst of them cannot stall the server. */
-  private deliver(): void {
-    clearImmediate(this.nextTurn);
-    this.nextTurn = undefined;
-    try {
-      for (let message = this.inbox.shift(); message; message = this.inbox.shift()) {
-        this.listener.message(message);
-        if (message.type === 'call') break;
-      }
-    } catch (error) {
-      this.inbox.length = 0;
-      this.brokeProtocol(error);
-    }
-    if (this.inbox.length > 0) this.nextTurn = setImmediate(() => this.deliver());
-  }
-
-  private brokeProtocol(error: unknown): void {
-    this.abandon(`broke the protocol (${(error as Error).message})`);
   }
 
   private cause(code: number | null, signal: NodeJS.Signals | null): Outcome {

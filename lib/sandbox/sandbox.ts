@@ -1,6 +1,7 @@
 import type { LaunchPlan } from './launch';
 import type { PendingRun, RunPlace } from './pending-run';
 import type { GuestMessage } from './protocol';
+import { type Claim, NO_CLAIM, type Room } from './room';
 import type { CallReply, Outcome } from './run';
 import { SandboxProcess } from './sandbox-process';
 
@@ -8,7 +9,13 @@ import { SandboxProcess } from './sandbox-process';
 const START_TIMEOUT_MS = 30_000;
 const MIB = 1024 * 1024;
 
+/** A handler that never answers must not keep its room once nothing holds its arguments. */
+const forgottenCalls = new FinalizationRegistry<Claim>((claim) => claim.release());
+
 export interface SandboxOwner {
+  readonly room: Room;
+  /** Whether the server holds too many unread replies in all, and this sandbox has more than its share. */
+  holdsTooMuch(sandbox: Sandbox): boolean;
   /** The sandbox has started, or has finished a run, and can take another. */
   free(sandbox: Sandbox): void;
   /** The process is gone. `unstarted` is a run that it was given but never read. */
@@ -20,14 +27,14 @@ export class Sandbox implements RunPlace {
   /** When the sandbox last became free; undefined until it has started. */
   freeSince: number | undefined;
   used = false;
+  run: PendingRun | undefined;
   private readonly process: SandboxProcess;
   private readonly startTimer: NodeJS.Timeout;
   private functions: readonly string[] | undefined;
-  private run: PendingRun | undefined;
   private heard = false;
   private printedChars = 0;
   private retired = false;
-  /** Set when the replies that the script has not read yet exceed its memory limit. */
+  /** Set when the replies that the script has not read yet take too much memory. */
   private flooded = false;
 
   constructor(
@@ -35,7 +42,9 @@ export class Sandbox implements RunPlace {
     private readonly owner: SandboxOwner,
   ) {
     this.process = new SandboxProcess(plan, {
-      message: (message) => this.hear(message),
+      claim: (bytes) => owner.room.claim(bytes, this.run?.request.caller),
+      callsHeldBy: () => (this.run?.stopped ? undefined : this.run?.holds.values().next().value),
+      message: (message, claim) => this.hear(message, claim),
       ended: (cause, unread) => this.ended(cause, unread),
     });
     this.process.send({ type: 'settings', settings: plan.settings });
@@ -52,18 +61,29 @@ export class Sandbox implements RunPlace {
     run.place = this;
     this.process.send(
       { type: 'run', functions: functions === this.functions ? undefined : functions, compileOnly },
-      code,
+      [code],
     );
     this.functions = functions;
     this.process.hold(true);
     if (++run.attempts === 1) run.listener.started();
   }
 
+  get isWaitingForRoom(): boolean {
+    return this.process.isWaitingForRoom;
+  }
+
+  /** The size of the replies that the script has not read yet. */
+  get unreadBytes(): number {
+    return this.process.backlog;
+  }
+
   reply(id: number, reply: CallReply): void {
-    this.flooded ||= this.process.backlog > this.plan.settings.limits.memoryMb * MIB;
+    const unread = this.unreadBytes;
+    this.flooded ||=
+      unread > 0 && (unread > this.plan.settings.limits.memoryMb * MIB || this.owner.holdsTooMuch(this));
     if (this.flooded) this.process.kill();
     else if ('error' in reply) this.process.send({ type: 'reply', id, error: reply.error });
-    else this.process.send({ type: 'reply', id }, JSON.stringify(reply.value));
+    else this.process.send({ type: 'reply', id }, reply.value);
   }
 
   /** Kills the process. A run in it ends as stopped, once all that it printed has been heard. */
@@ -78,7 +98,8 @@ export class Sandbox implements RunPlace {
     this.process.hold(held || this.retired);
   }
 
-  private hear(message: GuestMessage): void {
+  private hear(message: GuestMessage, claim: Claim): void {
+    if (message.type !== 'call' && message.type !== 'done') claim.release();
     if (message.type === 'ready') {
       if (this.freeSince !== undefined) throw new Error('a second start');
       clearTimeout(this.startTimer);
@@ -93,14 +114,16 @@ export class Sandbox implements RunPlace {
         if (this.printedChars > this.plan.settings.limits.outputChars) throw new Error('too much output');
         return run.listener.print(message.text, message.skipped);
       case 'call':
-        return run.stopped || this.flooded ? undefined : run.listener.call(message);
+        if (run.stopped || this.flooded) return claim.release();
+        if (claim !== NO_CLAIM) forgottenCalls.register(message, claim);
+        return run.listener.call(message, claim);
       case 'aborted':
         return run.listener.aborted(message.message, message.line, message.id);
       case 'record-as-list':
         return run.listener.recordAsList?.(message.field, message.line);
       case 'done':
         this.run = undefined;
-        run.settle(message.outcome);
+        run.settle(message.outcome, claim);
         return message.retire || this.flooded ? this.stop() : this.release();
     }
   }

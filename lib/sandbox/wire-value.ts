@@ -4,6 +4,7 @@
  * - `null` is `json.null`. Going to the guest, it becomes nil in a field and as a whole result.
  * - A number that is a safe integer becomes a Lua integer, any other a float.
  * - An empty table travels as `{}` if it arrived as an object, and otherwise as `[]`.
+ * - An object with thousands of keys is a `WideTable` on the server.
  * - Every key that comes from data goes through {@link escapeKey}, so that data cannot pose as a mark.
  */
 export type WireValue = null | boolean | number | string | Mark | WireValue[] | WireObject;

@@ -5,7 +5,8 @@ import type { EvaluateOptions } from '../evaluation/options';
 import { untilAborted } from '../evaluation/promises';
 import { SharedContext } from '../evaluation/shared-context';
 import { currentCall } from '../service/call-context';
-import { LuaError } from '../service/lua-error';
+import { isLuaError } from '../service/thrown';
+import { inSlices } from '../slices/work';
 import { shorten } from '../text/cut-text';
 import { suggestName } from '../text/did-you-mean';
 import type { Runtime } from './runtime';
@@ -56,7 +57,7 @@ async function render(
 ): Promise<RenderedPrompt> {
   const { name, description } = prompt;
   try {
-    const checked = await prompt.readArguments(args, options);
+    const checked = await inSlices(prompt.readArguments(args, options));
     if (!checked.ok) {
       logThrown(logger, name, checked.thrown);
       return { fault: 'caller', message: `${name}: ${checked.problems.join('; ')}` };
@@ -65,10 +66,9 @@ async function render(
     context.raiseComplaint();
     return { description, messages: messagesOf(result) };
   } catch (thrown) {
-    if (!(thrown instanceof LuaError) && !context.signal.aborted)
-      logger.error(`The prompt ${name} threw`, thrown);
+    if (!isLuaError(thrown) && !context.signal.aborted) logger.error(`The prompt ${name} threw`, thrown);
     const message = `${name}: ${exceptionText(thrown, options.maskErrors)}`;
-    return { fault: thrown instanceof LuaError ? 'caller' : 'server', message };
+    return { fault: isLuaError(thrown) ? 'caller' : 'server', message };
   }
 }
 

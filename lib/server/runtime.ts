@@ -3,6 +3,7 @@ import { isFoundLate } from '../catalog/function-source';
 import type { Catalog } from '../catalog/model';
 import { type VisibleCatalog, VisibleCatalogs } from '../catalog/visible-catalogs';
 import { Evaluation, type RunOptions } from '../evaluation/evaluation';
+import { contain } from '../evaluation/exceptions';
 import type { Logger } from '../evaluation/options';
 import { untilAborted } from '../evaluation/promises';
 import type { Introduction } from '../reference/help';
@@ -16,7 +17,7 @@ import type { LuaService } from '../service/lua-service';
 import { buildCatalog } from '../sources/build-catalog';
 import { checkServerOptions } from './check-options';
 import { safeLogger } from './logger';
-import type { EvaluationEvent, LuaServerOptions } from './options';
+import type { LuaServerOptions } from './options';
 import { ServiceLifetimes } from './service-lifetimes';
 import { traced } from './tracing';
 
@@ -59,11 +60,12 @@ export class Runtime {
   /** Starts the services, once. After a failure, those that had started are stopped and it can be tried again. */
   start(): Promise<void> {
     if (this.closing) return Promise.reject(new Error(`The server ${this.options.name} has been closed.`));
-    return (this.starting ??= this.startServices().catch(async (error: unknown) => {
+    this.starting ??= this.startServices().catch(async (error: unknown) => {
       await this.services.stop();
       this.starting = undefined;
       throw error;
-    }));
+    });
+    return this.services.unlessDeadlocked(this.starting);
   }
 
   /** Gets a sandbox ready, for a server that expects scripts. */
@@ -108,14 +110,15 @@ export class Runtime {
       const { ok, error, calls } = result;
       span.end({ 'yith.server': options.name, 'yith.calls': calls.length }, error?.kind);
       if (options.onEvaluation && !runOptions.compileOnly) {
-        void this.report({
+        const event = {
           code,
           auth,
           ok,
           ...(error && { error }),
           calls,
           durationMs: performance.now() - start,
-        });
+        };
+        void contain(() => options.onEvaluation?.(event), logger, 'onEvaluation');
       }
       return result;
     });
@@ -150,14 +153,6 @@ export class Runtime {
     const problems = [...found, ...built.problems];
     if (problems.length > 0) throw new DefinitionError(problems);
     return new VisibleCatalogs(built.catalog);
-  }
-
-  private async report(event: EvaluationEvent): Promise<void> {
-    try {
-      await this.options.onEvaluation?.(event);
-    } catch (error) {
-      this.logger.error('onEvaluation threw', error);
-    }
   }
 
   private async startServices(): Promise<void> {

@@ -11,7 +11,7 @@ const valuesOf = async (code: string) => (await runIn(pool, code)).outcome.value
 async function given(value: any, code: string) {
   const { run, heard, hanging, ended } = start(pool, `local value = hang() ${code}`);
   await hanging;
-  run.reply(heard.calls[0].id, { value });
+  run.reply(heard.calls[0].id, { value: [JSON.stringify(value)] });
   return (await ended).outcome.values;
 }
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { encodeFrame, FrameReader } from '../../lib/sandbox/frames';
 import { parseGuestMessage } from '../../lib/sandbox/guest-message';
 import { resolveLimits } from '../../lib/server/resolve-limits';
+import { atOnce } from '../../lib/slices/work';
 
 describe('frames', () => {
   it('arrive whole and in order, however the stream is cut', () => {
@@ -9,10 +10,11 @@ describe('frames', () => {
     fc.assert(
       fc.property(bodies, fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 1 }), (sent, sizes) => {
         const received: string[] = [];
-        const reader = new FrameReader(10_000, (body) => received.push(body.toString()));
+        const reader = new FrameReader(10_000);
         const stream = Buffer.concat(sent.map((body) => encodeFrame(body)));
         for (let at = 0, turn = 0; at < stream.length; turn++) {
           reader.push(stream.subarray(at, (at += sizes[turn % sizes.length])));
+          for (let body; (body = reader.nextBody());) received.push(body.toString());
         }
         expect(received).toEqual(sent);
       }),
@@ -21,14 +23,15 @@ describe('frames', () => {
   });
 
   it('are refused by their announced size, before the body has come', () => {
-    const reader = new FrameReader(10, () => undefined);
-    expect(() => reader.push(encodeFrame('x'.repeat(11)).subarray(0, 4))).toThrow('11 bytes');
+    const reader = new FrameReader(10);
+    reader.push(encodeFrame('x'.repeat(11)).subarray(0, 4));
+    expect(() => reader.nextLength()).toThrow('11 bytes');
   });
 });
 
 describe('a message from a guest', () => {
   const { limits } = resolveLimits({ valueDepth: 2 });
-  const parse = (json: string) => parseGuestMessage(Buffer.from(json), limits);
+  const parse = (json: string) => atOnce(parseGuestMessage(Buffer.from(json), limits));
   const call = (args: string) => `{"type":"call","id":1,"name":"f","args":${args}}`;
 
   it('may hold a value as deep as the limit, with a mark below that', () => {
@@ -56,6 +59,8 @@ describe('a message from a guest', () => {
   });
 
   it('is refused, and not followed to the bottom, when objects are nested without end', () => {
-    expect(() => parse(call(`[${'{"a":'.repeat(50_000)}1${'}'.repeat(50_000)}]`))).toThrow('malformed');
+    expect(() => parse(call(`[${'{"a":'.repeat(50_000)}1${'}'.repeat(50_000)}]`))).toThrow(
+      'nested too deeply',
+    );
   });
 });

@@ -32,7 +32,7 @@ export function createPool({ limits, ...options }: Options = {}) {
 function answer({ name, args }: GuestCall): CallReply | undefined {
   if (name === 'hang') return undefined;
   if (name === 'fail') return { error: 'fail: out of stock' };
-  return name === 'nothing' ? {} : { value: args[0] ?? null };
+  return name === 'nothing' ? {} : { value: [JSON.stringify(args[0] ?? null)] };
 }
 
 /** Starts a script whose API functions answer with their first argument, and records all that the pool says. */
@@ -48,7 +48,8 @@ export function start(pool: SandboxPool, code: string, { functions = FUNCTIONS, 
         heard.output += text;
         heard.skipped += skipped;
       },
-      call(call) {
+      call(call, claim) {
+        claim.release();
         heard.calls.push(call);
         const reply = answer(call);
         if (!reply) onHang();
@@ -62,7 +63,9 @@ export function start(pool: SandboxPool, code: string, { functions = FUNCTIONS, 
     run,
     heard,
     hanging,
-    ended: run.outcome.then((outcome) => ({ outcome: outcome as any, ...heard })),
+    ended: run.outcome
+      .finally(() => run.release())
+      .then((outcome) => ({ outcome: outcome as any, ...heard })),
   };
 }
 

@@ -75,9 +75,9 @@ describe('the pool', () => {
     const second = start(pool, 'hang()');
     await second.hanging;
     const { id } = second.heard.calls[0];
-    first.run.reply(id, { value: 'stale' });
+    first.run.reply(id, { value: ['"stale"'] });
     first.run.stop();
-    second.run.reply(id, { value: 'fresh' });
+    second.run.reply(id, { value: ['"fresh"'] });
     expect((await second.ended).outcome.values).toEqual(['fresh']);
   });
 
@@ -126,7 +126,7 @@ describe('a sandbox killed from outside', () => {
       kind: 'crashed',
       message: 'The sandbox was killed by SIGKILL.',
     });
-    bystander.run.reply(bystander.heard.calls[0].id, { value: 1 });
+    bystander.run.reply(bystander.heard.calls[0].id, { value: ['1'] });
     expect((await bystander.ended).outcome.values).toEqual([1]);
   });
 

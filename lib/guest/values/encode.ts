@@ -5,6 +5,7 @@ import { Encoder, LimitExceeded, type ValueLimit } from './encoder';
 import { BINARY, type Unencodable } from './unencodable';
 
 const PATH_STEPS_SHOWN = 12;
+const PADDED_BYTES = 1024;
 
 /** The JSON list of these values as wire values, in UTF-8, or the limit that they are past. */
 export function encodeWire(
@@ -13,7 +14,9 @@ export function encodeWire(
 ): LuaString | { readonly exceeded: ValueLimit } {
   const encoder = new WireEncoder(limits.valueBytes, limits.valueDepth);
   try {
-    return `[${values.map((value) => encoder.value(value)).join(',')}]`;
+    const json = `[${values.map((value) => encoder.value(value)).join(',')}]`;
+    // The server makes room for a value by the size of its frame, so spaces stand for the weight of its tables.
+    return encoder.size > PADDED_BYTES ? json.padEnd(encoder.size) : json;
   } catch (thrown) {
     if (thrown instanceof LimitExceeded) return { exceeded: thrown.limit };
     throw thrown;

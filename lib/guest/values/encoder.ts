@@ -1,7 +1,7 @@
 import { type LuaString, reserveString, spend, Table, toValidText, type Value, WholeFloat } from '../../lua';
 import { Joiner } from './joiner';
 import { NULL } from './null';
-import { CYCLE, type Unencodable, refuseKeys, refuseNumber, refuseType } from './unencodable';
+import { CYCLE, refuseKeys, refuseNumber, refuseType, type Unencodable } from './unencodable';
 
 export type ValueLimit = 'valueBytes' | 'valueDepth';
 
@@ -21,12 +21,13 @@ export class LimitExceeded {
 
 /** Writes a value as JSON in UTF-8, with raw access only, so no code of the script runs meanwhile. */
 export abstract class Encoder {
+  /** What has been written so far, as `valueBytes` counts it. */
+  size = 0;
   /** The key being visited in each of the open tables. */
   protected readonly path: Value[] = [];
   private readonly open: Table[] = [];
   private remembered: Map<Table, { json: LuaString; size: number; height: number }> | undefined;
   private readonly names = new Map<LuaString, LuaString>();
-  private size = 0;
   private deepest = 0;
 
   constructor(

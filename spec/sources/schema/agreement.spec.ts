@@ -1,5 +1,6 @@
 import Ajv from 'ajv/dist/2020';
 import fc from 'fast-check';
+import { atOnce } from '../../../lib/slices/work';
 import { reflectServices } from '../../../lib/sources/build-catalog';
 import { readArguments } from '../../../lib/marshal/read-arguments';
 import { luadoc } from '../../../lib/reference/luadoc';
@@ -52,7 +53,7 @@ it('accepts every valid value unchanged, and hands over only valid ones', () => 
     expect(luadoc([fn])).not.toContain('undefined');
     const isValid = ajv.compile(inputSchema);
     for (const v of values) {
-      const checked: any = readArguments(fn, [{ v }]);
+      const checked: any = atOnce(readArguments(fn, [{ v }]));
       if (isValid({ v })) expect(checked).toEqual({ ok: true, value: [{ v }] });
       else expect(checked.ok ? isValid(checked.value[0]) : /args\.v/.test(checked.problems[0])).toBe(true);
     }

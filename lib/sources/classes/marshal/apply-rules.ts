@@ -4,9 +4,11 @@ import { alternativesOf, withoutNull } from '../../../catalog/value-types';
 import { dateHint } from '../../../marshal/dates';
 import { expected, shown } from '../../../marshal/describe-values';
 import { mustBut, withHint } from '../../../marshal/problems';
-import { entriesOf, formOf, isThenable } from '../../../marshal/value-forms';
+import { formOf, isThenable } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
-import type { Rule } from '../bindings';
+import { entriesOf } from '../../../slices/containers';
+import { type Work, shouldPause, stepsFor } from '../../../slices/work';
+import type { Condition, Rule } from '../bindings';
 import { reachesLeaves } from '../types/contradictions';
 import { SIZE_RULES } from '../types/declaration';
 
@@ -20,14 +22,14 @@ export interface Subject {
 }
 
 /** Checks the constraints of one field, whose path is the walk's. Async ones join `walk.pending`. */
-export function applyRules(subject: Subject, walk: Walk): void {
-  const { field, value, holder } = subject;
+export function* applyRules(subject: Subject, walk: Walk): Work<void> {
+  const { field, value } = subject;
   if (field.binding === undefined) return;
   const { rules, conditions, conditional } = field.binding;
   const isEmpty = value === undefined || (value === null && (field.optional || field.type.kind !== 'json'));
   if (isEmpty && !conditional) return;
   try {
-    if (!conditions.every((condition) => condition(holder, value))) return;
+    if (!conditions.every((condition) => holds(condition, subject))) return;
   } catch (error) {
     return reportThrown(subject, error, walk);
   }
@@ -36,18 +38,26 @@ export function applyRules(subject: Subject, walk: Walk): void {
   // Sizes come first, so that no pattern runs on a huge value. Custom validators come last, since they may
   // query a database and should see only well-formed values.
   const before = walk.count;
-  for (const rule of rules) if (SIZE_RULES.has(rule.name)) applyRule(rule, subject, walk);
-  if (walk.count > before) return;
-  for (const rule of rules) if (!rule.custom && !SIZE_RULES.has(rule.name)) applyRule(rule, subject, walk);
-  if (walk.count > before) return;
-  for (const rule of rules) if (rule.custom && !SIZE_RULES.has(rule.name)) applyRule(rule, subject, walk);
+  for (let stage = 0; stage < 3 && walk.count === before; stage++) {
+    for (const rule of rules) {
+      if (stage === (SIZE_RULES.has(rule.name) ? 0 : rule.custom ? 2 : 1))
+        yield* applyRule(rule, subject, walk);
+    }
+  }
 }
 
-function applyRule(rule: Rule, subject: Subject, walk: Walk): void {
+/** class-validator takes the promise of an async condition for true, and its rejection must not end the process. */
+function holds(condition: Condition, { holder, value }: Subject): boolean {
+  const answer = condition(holder, value);
+  if (isThenable(answer)) answer.then(undefined, () => undefined);
+  return Boolean(answer);
+}
+
+function* applyRule(rule: Rule, subject: Subject, walk: Walk): Work<void> {
   const depth = walk.path.length;
   try {
-    if (rule.condition && !rule.condition(subject.holder, subject.value)) return;
-    if (rule.each) testItems(rule, subject, subject.value, walk);
+    if (rule.condition && !holds(rule.condition, subject)) return;
+    if (rule.each) yield* testItems(rule, subject, subject.value, walk);
     else test(rule, subject, subject.value, walk);
   } catch (error) {
     reportThrown(subject, error, walk);
@@ -55,17 +65,19 @@ function applyRule(rule: Rule, subject: Subject, walk: Walk): void {
   }
 }
 
-function testItems(rule: Rule, subject: Subject, container: unknown, walk: Walk): void {
+function* testItems(rule: Rule, subject: Subject, container: unknown, walk: Walk): Work<void> {
   const form = formOf(container);
   if (form !== 'list' && form !== 'table') return test(rule, subject, container, walk);
-  const entries = form === 'list' ? [...(container as unknown[])].entries() : entriesOf(container as object);
-  for (const [key, item] of entries) {
+  const items = types.isSet(container) ? [...container] : (container as unknown[]);
+  for (const [key, item] of form === 'list' ? items.entries() : entriesOf(items)) {
+    if (shouldPause(stepsFor(item))) yield;
     if (item === null || item === undefined) continue;
     walk.path.push(form === 'list' ? (key as number) : String(key));
-    if (typeof item === 'object' && reachesLeaves(rule) && rule.domain) testItems(rule, subject, item, walk);
-    else if (Array.isArray(item) && reachesLeaves(rule)) testItems(rule, subject, item, walk);
+    const isNested = typeof item === 'object' && reachesLeaves(rule) && (rule.domain || Array.isArray(item));
+    if (isNested) yield* testItems(rule, subject, item, walk);
     else test(rule, subject, item, walk);
     walk.path.pop();
+    if (walk.isCrowded) yield* walk.settle();
   }
 }
 

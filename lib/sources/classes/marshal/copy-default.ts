@@ -1,7 +1,8 @@
 import { types } from 'node:util';
 import type { ValueType } from '../../../catalog/model';
 import { itemOf, JSON_TYPE } from '../../../catalog/value-types';
-import { entriesOf, formOf, setKey } from '../../../marshal/value-forms';
+import { formOf } from '../../../marshal/value-forms';
+import { entriesOf, setKey } from '../../../slices/containers';
 import { memberOfTable } from './union-member';
 
 /** A default that one call can change without the next call seeing it. A DTO becomes an instance. */

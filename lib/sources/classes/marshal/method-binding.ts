@@ -9,6 +9,7 @@ import type { Field, ValueType } from '../../../catalog/model';
 import { expected, shownSafely } from '../../../marshal/describe-values';
 import { mustBut } from '../../../marshal/problems';
 import { Walk } from '../../../marshal/walk';
+import type { Work } from '../../../slices/work';
 import { checkConstraints } from './check-constraints';
 import { readParameters } from './read-parameters';
 import { writeValue } from './value-writer';
@@ -20,18 +21,15 @@ export class MethodBinding implements FunctionBinding {
     private readonly returns: ValueType | undefined,
   ) {}
 
-  readArguments(
-    args: readonly unknown[],
-    options: MarshalOptions,
-  ): Checked<unknown[]> | Promise<Checked<unknown[]>> {
+  readArguments(args: readonly unknown[], options: MarshalOptions): Work<Checked<unknown[]>> {
     return readParameters(this.parameters, args, new Walk([''], options));
   }
 
-  writeResult(value: unknown, limits: ValueLimits): Written {
+  *writeResult(value: unknown, limits: ValueLimits): Work<Written> {
     const type = this.returns;
     if (value === undefined || value === null) {
       if (type === undefined) return { ok: true, value: undefined };
-      if (type.kind === 'nullable' || type.kind === 'json') return { ok: true, value: null };
+      if (type.kind === 'nullable' || type.kind === 'json') return { ok: true, value: ['null'] };
       const problem = mustBut(
         'result',
         `be ${expected(type)}`,
@@ -40,15 +38,15 @@ export class MethodBinding implements FunctionBinding {
       );
       return { ok: false, problems: [problem] };
     }
-    if (type !== undefined) return writeValue(type, value, new Walk(['result']), limits, 'out');
+    if (type !== undefined) return yield* writeValue(type, value, new Walk(['result']), limits, 'out');
     const problem = `it is declared to return nothing, but returned ${shownSafely(value)} (declare returns)`;
     return { ok: false, problems: [problem] };
   }
 
-  async checkConstraints(value: unknown): Promise<string[]> {
+  *checkConstraints(value: unknown): Work<string[]> {
     const walk = new Walk(['result']);
-    if (this.returns !== undefined) checkConstraints(this.returns, value, walk, 'out');
-    await walk.settle();
+    if (this.returns !== undefined) yield* checkConstraints(this.returns, value, walk, 'out');
+    yield* walk.settle();
     return walk.failure().problems;
   }
 }

@@ -6,34 +6,36 @@ import { missingField, mustBut } from '../../../marshal/problems';
 import { readJsonValue } from '../../../marshal/read-json';
 import { couldBe, formOf, isThenable, wireFormOf } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
+import { entriesOf } from '../../../slices/containers';
+import { type Work, shouldPause, stepsFor } from '../../../slices/work';
 import type { FieldBinding } from '../bindings';
 
 /** Passed in, because reading a value and reading its fields call each other. */
-export type ValueReader = (type: ValueType, value: unknown, walk: Walk) => unknown;
+export type ValueReader = (type: ValueType, value: unknown, walk: Walk) => Work<unknown>;
 
 /** Reads a field or an argument that the script gave. `source` is the table that it came in. */
-export function readField(
+export function* readField(
   field: Field,
   value: unknown,
   source: object,
   walk: Walk,
   read: ValueReader,
-): unknown {
+): Work<unknown> {
   const { type, binding } = field;
   if (value === null && binding?.toleratesNull) return null;
   if (value === null && field.optional && type.kind !== 'nullable' && type.kind !== 'json') {
     return walk.report((at) => mustBut(at, `be ${expected(type)} or left out`, shown(null)));
   }
-  if (binding === undefined) return read(type, value, walk);
-  if (binding.transforms.in.length === 0) return collect(binding, read(type, value, walk));
+  if (binding === undefined) return yield* read(type, value, walk);
+  if (binding.transforms.in.length === 0) return yield* collect(binding, yield* read(type, value, walk));
   // null skips the transforms, since few are written to handle it.
   if (value === null && type.kind === 'nullable') return null;
   const applyTransforms = (input: unknown, at: Walk): unknown => transform(binding, input, source, at);
   if (!binding.explicit)
-    return collect(binding, transformThenRead(field, value, applyTransforms, walk, read));
+    return yield* collect(binding, yield* transformThenRead(field, value, applyTransforms, walk, read));
   // With @Field, the type is what a script sends, and the transform may make anything of it.
   const before = walk.count;
-  const built = read(type, value, walk);
+  const built = yield* read(type, value, walk);
   return walk.count > before ? undefined : applyTransforms(built, walk);
 }
 
@@ -46,26 +48,39 @@ export function readAbsent(field: Field, walk: Walk): null | undefined {
   return undefined;
 }
 
-function collect({ collection }: FieldBinding, value: unknown): unknown {
-  if (collection === 'set' && Array.isArray(value)) return new Set(value);
-  return collection === 'map' && formOf(value) === 'table' ? new Map(Object.entries(value as object)) : value;
+function* collect({ collection }: FieldBinding, value: unknown): Work<unknown> {
+  if (collection === 'set' && Array.isArray(value)) {
+    const set = new Set();
+    for (const item of value) {
+      set.add(item);
+      if (shouldPause(stepsFor(item))) yield;
+    }
+    return set;
+  }
+  if (collection !== 'map' || formOf(value) !== 'table') return value;
+  const map = new Map();
+  for (const [key, item] of entriesOf(value as object)) {
+    map.set(key, item);
+    if (shouldPause()) yield;
+  }
+  return map;
 }
 
 /** class-transformer's order: the transform sees the raw value, and its result is checked. */
-function transformThenRead(
+function* transformThenRead(
   { type, binding }: Field,
   value: unknown,
   applyTransforms: (input: unknown, walk: Walk) => unknown,
   walk: Walk,
   read: ValueReader,
-): unknown {
+): Work<unknown> {
   const asJson = walk.branch();
-  const raw = readJsonValue(value, asJson);
+  const raw = yield* readJsonValue(value, asJson);
   const wantsBuilt = binding?.built === true || asJson.count > 0;
   // A nested DTO is read only once. Reading it before and after the transform would double the work at each level.
   const isNested = shapesIn(type).length > 0 && couldBe(type, wireFormOf(value));
   const asDeclared = walk.branch();
-  const built = isNested && !wantsBuilt ? undefined : read(type, value, asDeclared);
+  const built = isNested && !wantsBuilt ? undefined : yield* read(type, value, asDeclared);
   const isImpossibleDate = couldBe(type, 'date') && typeof value === 'string' && namesImpossibleDay(value);
   if (asDeclared.count > 0 && (isNested || asJson.count > 0 || isImpossibleDate))
     return walk.adopt(asDeclared);
@@ -74,7 +89,7 @@ function transformThenRead(
   const asTransformed = walk.branch();
   const transformed = applyTransforms(isBuilt ? built : raw, asTransformed);
   const isGone = asTransformed.count > 0 || transformed === undefined;
-  const result = isGone ? undefined : read(type, transformed, asTransformed);
+  const result = isGone ? undefined : yield* read(type, transformed, asTransformed);
   // If the value was wrong both before and after the transform, report the first: that is what the script sent.
   if (asTransformed.count > 0 && asDeclared.count > 0 && !isBuiltFor(type, transformed))
     walk.adopt(asDeclared);

@@ -1,22 +1,32 @@
 import type { Field, Shape } from '../../../catalog/model';
 import { suggestFields, unknownField } from '../../../marshal/problems';
-import { propertyOf, setKey, type Table } from '../../../marshal/value-forms';
+import { propertyOf } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
 import { WIDEST_LIMITS } from '../../../marshal/write-result';
 import { escapeKey, unescapeKey } from '../../../sandbox/wire-value';
+import type { Table } from '../../../slices/containers';
+import { keysOf, ownValue, setKey, sizeOf } from '../../../slices/containers';
+import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { applyRules } from './apply-rules';
 import { checkConstraints } from './check-constraints';
 import { copyDefault } from './copy-default';
 import { readAbsent, readField, type ValueReader } from './read-field';
 import { writeValue } from './value-writer';
 
+const MOST_LISTED = 20;
+
 /** Builds an instance of the shape's class, or a plain object if it has none, and checks its constraints. */
-export function readObject(shape: Shape, source: Table, walk: Walk, read: ValueReader): object | undefined {
+export function* readObject(
+  shape: Shape,
+  source: Table,
+  walk: Walk,
+  read: ValueReader,
+): Work<object | undefined> {
   const dto = shape.binding?.dto;
-  if (dto !== undefined && source instanceof dto) return checkInstance(shape, source, walk);
+  if (dto !== undefined && source instanceof dto) return yield* checkInstance(shape, source, walk);
   const depth = walk.path.length;
   try {
-    return fill(dto === undefined ? {} : new dto(), shape, source, walk, read);
+    return yield* fill(dto === undefined ? {} : new dto(), shape, source, walk, read);
   } catch (error) {
     walk.reportThrown('could not be set', error);
     walk.path.length = depth;
@@ -25,11 +35,11 @@ export function readObject(shape: Shape, source: Table, walk: Walk, read: ValueR
 }
 
 /** Checks an instance that a `@Transform` built, since the transform has probably not checked what the script sent. */
-function checkInstance(shape: Shape, instance: object, walk: Walk): object {
+function* checkInstance(shape: Shape, instance: object, walk: Walk): Work<object> {
   const type = { kind: 'object', shape } as const;
   const structure = walk.branch();
-  const written = writeValue(type, instance, structure, WIDEST_LIMITS, 'in');
-  if (written.ok) checkConstraints(type, instance, walk, 'in');
+  const written = yield* writeValue(type, instance, structure, WIDEST_LIMITS, 'in');
+  if (written.ok) yield* checkConstraints(type, instance, walk, 'in');
   else if (structure.count > 0) walk.adopt(structure);
   else walk.report(() => written.problems.join('; '));
 
@@ -42,20 +52,20 @@ function checkInstance(shape: Shape, instance: object, walk: Walk): object {
   return instance;
 }
 
-function fill(holder: object, shape: Shape, source: Table, walk: Walk, read: ValueReader): object {
+function* fill(holder: object, shape: Shape, source: Table, walk: Walk, read: ValueReader): Work<object> {
   const fields = inwardFields(shape);
-  const unknown = Object.keys(source).filter((key) => !fields.has(key));
-  const suggestions = unknown.length === 0 || shape.rest ? [] : suggest(unknown, fields, source);
+  const { unknown, unlisted } = unknownKeys(source, fields);
+  const suggestions = unknown.length === 0 ? [] : suggest(unknown, fields, source);
   const { path } = walk;
   const last = path.push('') - 1;
   const sound: [Field, unknown][] = [];
   for (const [key, field] of fields) {
     path[last] = field.name;
     const before = walk.count;
-    const given = Object.hasOwn(source, key) ? source[key] : undefined;
+    const given = ownValue(source, key);
     // A misspelt field is one mistake, so it is not also reported as missing.
     if (given === undefined && suggestions.includes(field.name)) continue;
-    let value = given === undefined ? undefined : readField(field, given, source, walk, read);
+    let value = given === undefined ? undefined : yield* readField(field, given, source, walk, read);
     if (walk.count > before) continue;
     if (value === undefined) value = absentValue(field, holder, walk);
     if (walk.count > before) continue;
@@ -66,20 +76,34 @@ function fill(holder: object, shape: Shape, source: Table, walk: Walk, read: Val
   const isHolderBroken = sound.length < fields.size;
   for (const [field, value] of sound) {
     path[last] = field.name;
-    applyRules({ field, value, holder, isHolderBroken }, walk);
+    yield* applyRules({ field, value, holder, isHolderBroken }, walk);
+    if (shouldPause(stepsFor(value))) yield;
   }
   for (const field of isHolderBroken ? [] : (shape.binding?.derived ?? [])) {
     path[last] = field.name;
-    applyRules({ field, value: propertyOf(holder, field.name), holder }, walk);
+    yield* applyRules({ field, value: propertyOf(holder, field.name), holder }, walk);
   }
   for (const [index, key] of unknown.entries()) {
     const name = unescapeKey(key);
     path[last] = name;
-    if (shape.rest) setKey(holder, name, read(shape.rest, source[key], walk));
-    else walk.report((at) => describeUnknown(at, shape, name, suggestions[index]));
+    walk.report((at) => describeUnknown(at, shape, name, suggestions[index]));
   }
+  walk.count += unlisted;
   path.pop();
+  if (walk.isCrowded) yield* walk.settle();
   return holder;
+}
+
+/** The keys that are no field's. Only the first are listed, and the others are counted. */
+function unknownKeys(
+  source: object,
+  fields: ReadonlyMap<string, Field>,
+): { unknown: string[]; unlisted: number } {
+  const unknown: string[] = [];
+  for (const key of keysOf(source)) if (!fields.has(key) && unknown.push(key) === MOST_LISTED) break;
+  if (unknown.length < MOST_LISTED) return { unknown, unlisted: 0 };
+  const known = [...fields.keys()].filter((key) => ownValue(source, key) !== undefined);
+  return { unknown, unlisted: sizeOf(source) - known.length - unknown.length };
 }
 
 function absentValue(field: Field, holder: object, walk: Walk): unknown {
@@ -107,7 +131,7 @@ function suggest(
   fields: ReadonlyMap<string, Field>,
   source: Table,
 ): (string | undefined)[] {
-  const unused = [...fields].filter(([key]) => !Object.hasOwn(source, key)).map(([, field]) => field);
+  const unused = [...fields].filter(([key]) => ownValue(source, key) === undefined).map(([, field]) => field);
   return suggestFields(
     unknown,
     unused.map(({ name }) => name),

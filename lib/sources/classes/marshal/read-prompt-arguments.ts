@@ -3,6 +3,7 @@ import type { CatalogPrompt, ValueType } from '../../../catalog/model';
 import { alternativesOf } from '../../../catalog/value-types';
 import { listed, shown } from '../../../marshal/describe-values';
 import { MASKED, Walk } from '../../../marshal/walk';
+import type { Work } from '../../../slices/work';
 import { didYouMeanClause } from '../../../text/did-you-mean';
 import { nearest } from '../../../text/nearest';
 import { readParameters } from './read-parameters';
@@ -21,7 +22,7 @@ export function readPromptArguments(
   { parameters }: Pick<CatalogPrompt, 'parameters'>,
   args: Readonly<Record<string, string>>,
   options: MarshalOptions = MASKED,
-): Checked<unknown[]> | Promise<Checked<unknown[]>> {
+): Work<Checked<unknown[]>> {
   const walk = new Walk([''], options);
   const names = parameters.map(({ name }) => name);
   for (const name of Object.keys(args).filter((key) => !names.includes(key))) {

@@ -2,19 +2,20 @@ import { types } from 'node:util';
 import type { ValueLimits, Written } from '../../../catalog/binding';
 import type { Direction, Field, Shape, ValueType } from '../../../catalog/model';
 import { expected } from '../../../marshal/describe-values';
-import { JsonWriter } from '../../../marshal/json-writer';
+import { JsonWriter, type Rest } from '../../../marshal/json-writer';
 import { missingField, mustBut } from '../../../marshal/problems';
 import { writeScalar } from '../../../marshal/scalars';
-import { formOf, propertyOf, setKey, type Table } from '../../../marshal/value-forms';
+import { formOf, propertyOf } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
 import { WriteBudget } from '../../../marshal/write-budget';
 import { attemptWrite } from '../../../marshal/write-result';
-import type { WireObject, WireValue } from '../../../sandbox/wire-value';
+import type { Table } from '../../../slices/containers';
+import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { isDtoClass } from '../types/dto-members';
 import { memberByForm, memberOfObject, tagType, type Union } from './union-member';
-import { isPlain, planOf } from './write-plan';
+import { plainJson, planOf } from './write-plan';
 
-/** Checks an author's value against a type, and copies what the type declares into its form on the wire. */
+/** Checks an author's value against a type, and writes what the type declares. */
 export class ValueWriter extends JsonWriter {
   /** `direction` is `in` for a default, which stands for an argument and has been through no transform. */
   constructor(
@@ -25,10 +26,10 @@ export class ValueWriter extends JsonWriter {
     super(walk, budget, isDtoClass);
   }
 
-  override write(type: ValueType, value: unknown): WireValue {
+  protected override write(type: ValueType, value: unknown): Rest {
     switch (type.kind) {
       case 'nullable':
-        return value === null || value === undefined ? null : this.write(type.type, value);
+        return value === null || value === undefined ? this.writeNull() : this.write(type.type, value);
       case 'union':
         return this.writeUnion(type, value);
       case 'list':
@@ -45,26 +46,33 @@ export class ValueWriter extends JsonWriter {
     }
   }
 
-  private writeObject(shape: Shape, holder: object): WireObject {
-    const table = shape.rest ? this.writeMap(shape.rest, holder, shape) : {};
+  private *writeObject(shape: Shape, holder: object): Work<void> {
     const last = this.enter(holder);
-    for (const { field, key, property, plainKind } of planOf(shape, this.direction)) {
+    let opening = '{';
+    for (const { field, label, labelBytes, property, plainKind } of planOf(shape, this.direction)) {
       this.walk.path[last] = field.name;
-      this.budget.spend(key.length + 4);
-      const value = plainKind === undefined ? propertyOf(holder, property) : (holder as Table)[property];
-      if (isPlain(plainKind, value)) {
-        this.budget.spendOn(value);
-        table[key] = value;
-        continue;
+      this.budget.spend(labelBytes);
+      const stored = plainKind === undefined ? propertyOf(holder, property) : (holder as Table)[property];
+      const plain = plainJson(plainKind, stored);
+      if (plain !== undefined) {
+        this.budget.spendOn(stored);
+        this.text.add(opening + label + plain);
+      } else {
+        const value = this.valueOfField(field, stored, holder);
+        if (value === undefined) continue;
+        this.text.add(opening + label);
+        const rest = value === null ? this.writeNull() : this.write(field.type, value);
+        if (rest) yield* rest;
+        if (shouldPause(stepsFor(value))) yield;
       }
-      const written = this.writeField(field, value, holder);
-      if (written !== undefined) setKey(table, key, written);
+      opening = ',';
     }
+    this.text.add(opening === '{' ? '{}' : '}');
     this.leave();
-    return table;
   }
 
-  private writeField(field: Field, stored: unknown, holder: object): WireValue | undefined {
+  /** What to write for a field, or `undefined` to leave it out. */
+  private valueOfField(field: Field, stored: unknown, holder: object): unknown {
     const { type, binding } = field;
     let value = stored;
     if (binding !== undefined && this.direction === 'in') {
@@ -75,7 +83,7 @@ export class ValueWriter extends JsonWriter {
         (value === undefined || value === null) && (field.optional || type.kind === 'nullable');
       if (!isAbsent) for (const transform of binding.transforms.out) value = transform(value, holder);
     }
-    if (value !== undefined && value !== null) return this.write(type, value);
+    if (value !== undefined && value !== null) return value;
     if (value === null && (type.kind === 'nullable' || type.kind === 'json')) return null;
     if (value === undefined && binding?.tag !== undefined) return binding.tag;
     if (type.kind === 'nullable' || (field.optional && !binding?.required)) return undefined;
@@ -87,7 +95,7 @@ export class ValueWriter extends JsonWriter {
     return undefined;
   }
 
-  private writeUnion(union: Union, value: unknown): WireValue {
+  private writeUnion(union: Union, value: unknown): Rest {
     const member =
       union.discriminator === undefined
         ? memberByForm(union, formOf(value), (candidate) => writeScalar(candidate, value))
@@ -97,7 +105,7 @@ export class ValueWriter extends JsonWriter {
     this.walk.path.push(union.discriminator);
     this.refuse(tagType(union), propertyOf(value as object, union.discriminator));
     this.walk.path.pop();
-    return null;
+    return undefined;
   }
 }
 
@@ -107,7 +115,7 @@ export function writeValue(
   walk: Walk,
   limits: ValueLimits,
   direction: Direction,
-): Written {
+): Work<Written> {
   const writer = new ValueWriter(walk, new WriteBudget(limits), direction);
-  return attemptWrite(() => writer.write(type, value), walk, limits);
+  return attemptWrite(writer.writeWhole(type, value), walk, limits);
 }

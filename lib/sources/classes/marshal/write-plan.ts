@@ -1,16 +1,21 @@
 import type { Direction, Field, Shape, ValueType } from '../../../catalog/model';
 import { withoutNull } from '../../../catalog/value-types';
 import { escapeKey } from '../../../sandbox/wire-value';
+import { quote } from '../../../slices/json-text';
 
 /** What writing a field needs, worked out once and not for each of many rows. */
 export interface FieldPlan {
   readonly field: Field;
-  /** Its key on the wire. */
-  readonly key: string;
+  /** Its key as JSON, with the colon. */
+  readonly label: string;
+  /** What the key counts towards `valueBytes`. */
+  readonly labelBytes: number;
   readonly property: string;
   /** Its kind, unless a transform or a name such as `toString` calls for care. */
   readonly plainKind?: ValueType['kind'];
 }
+
+const SHORT_CHARS = 1000;
 
 const plans: Record<Direction, WeakMap<Shape, FieldPlan[]>> = { in: new WeakMap(), out: new WeakMap() };
 
@@ -25,7 +30,8 @@ export function planOf(shape: Shape, direction: Direction): readonly FieldPlan[]
         property in Object.prototype || name in Object.prototype || binding?.transforms[direction].length;
       return {
         field,
-        key: escapeKey(name),
+        label: `${quote(escapeKey(name))}:`,
+        labelBytes: name.length + 4,
         property,
         plainKind: needsCare ? undefined : withoutNull(type).kind,
       };
@@ -35,14 +41,13 @@ export function planOf(shape: Shape, direction: Direction): readonly FieldPlan[]
   return plan;
 }
 
-/** Whether a value is of that kind, and goes on the wire as it is. */
-export function isPlain(
-  kind: ValueType['kind'] | undefined,
-  value: unknown,
-): value is string | number | boolean {
-  if (typeof value === 'string') return kind === 'string' && value.isWellFormed();
-  if (typeof value === 'boolean') return kind === 'boolean';
-  return kind === 'integer'
-    ? Number.isSafeInteger(value) && !Object.is(value, -0)
-    : kind === 'number' && Number.isFinite(value);
+/** The JSON of a short scalar that is of that kind, or nothing if the value needs a closer look. */
+export function plainJson(kind: ValueType['kind'] | undefined, value: unknown): string | undefined {
+  if (typeof value === 'string')
+    return kind === 'string' && value.length < SHORT_CHARS ? quote(value) : undefined;
+  const isPlain =
+    kind === 'integer'
+      ? Number.isSafeInteger(value)
+      : kind === typeof value && (kind === 'boolean' || Number.isFinite(value));
+  return isPlain ? String(value) : undefined;
 }

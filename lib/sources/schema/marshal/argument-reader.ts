@@ -7,9 +7,11 @@ import {
   unknownField,
 } from '../../../marshal/problems';
 import { isTooDeep } from '../../../marshal/read-json';
-import { isEmptyTable, setKey, type Table } from '../../../marshal/value-forms';
+import { isEmptyTable } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
 import { isMark, unescapeKey } from '../../../sandbox/wire-value';
+import type { Table } from '../../../slices/containers';
+import { setKey } from '../../../slices/containers';
 import { defaultOf, type SchemaView, type Variant } from '../document/variant';
 import { byRequired, byTags, cheapest, fieldNamesIn, variantsIn } from './choose-branches';
 import { expectedOf, mismatch } from './expected-values';

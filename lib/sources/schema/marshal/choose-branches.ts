@@ -1,4 +1,5 @@
-import { propertyOf, type Table } from '../../../marshal/value-forms';
+import { propertyOf } from '../../../marshal/value-forms';
+import type { Table } from '../../../slices/containers';
 import type { SchemaView, Variant } from '../document/variant';
 
 /** The variants of several views, any of which may apply. */

@@ -1,7 +1,9 @@
 import { types } from 'node:util';
-import { formOf, propertyOf, setKey, type Table } from '../../../marshal/value-forms';
+import { formOf, propertyOf } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
 import type { WriteBudget } from '../../../marshal/write-budget';
+import type { Table } from '../../../slices/containers';
+import { setKey } from '../../../slices/containers';
 import type { Variant } from '../document/variant';
 import { byRequired, byTags, fieldNamesIn, variantsIn } from './choose-branches';
 

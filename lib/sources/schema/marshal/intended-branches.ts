@@ -1,5 +1,5 @@
-import type { Table } from '../../../marshal/value-forms';
 import type { Segment } from '../../../marshal/walk';
+import type { Table } from '../../../slices/containers';
 import type { Variant } from '../document/variant';
 import { variantsIn } from './choose-branches';
 

@@ -1,7 +1,7 @@
 import type { Checked } from '../../../catalog/binding';
 import { shown } from '../../../marshal/describe-values';
-import { setKey } from '../../../marshal/value-forms';
 import { Walk } from '../../../marshal/walk';
+import { setKey } from '../../../slices/containers';
 import type { SchemaDocument } from '../document/schema-document';
 import { defaultOf, type SchemaView } from '../document/variant';
 import { ArgumentReader } from './argument-reader';

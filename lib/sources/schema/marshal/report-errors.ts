@@ -1,8 +1,8 @@
 import type { ErrorObject } from 'ajv';
 import { dateHint, namesImpossibleDay } from '../../../marshal/dates';
 import { missingField, mustBut } from '../../../marshal/problems';
-import type { Table } from '../../../marshal/value-forms';
 import { formatPath, type Segment, type Walk } from '../../../marshal/walk';
+import type { Table } from '../../../slices/containers';
 import { requirementOf } from '../document/keyword-constraints';
 import { pointerKeys } from '../document/references';
 import { nounOfType } from './expected-values';

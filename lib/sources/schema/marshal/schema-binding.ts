@@ -1,6 +1,8 @@
 import type { Checked, FunctionBinding, ValueLimits, Written } from '../../../catalog/binding';
+import { withPlainTables } from '../../../marshal/read-returned';
 import { Walk } from '../../../marshal/walk';
 import { attemptWrite } from '../../../marshal/write-result';
+import { shouldPause, type Work } from '../../../slices/work';
 import { SchemaDocument } from '../document/schema-document';
 import { readSchemaArguments } from './read-schema-arguments';
 import { validatorOf } from './validator';
@@ -25,20 +27,21 @@ export class SchemaBinding implements FunctionBinding {
     private readonly policy: SchemaPolicy,
   ) {}
 
-  readArguments([table]: readonly unknown[]): Checked<unknown[]> {
+  *readArguments([table]: readonly unknown[]): Work<Checked<unknown[]>> {
     const validator = validatorOf(this.input);
     if (validator instanceof Error && this.policy.trustsSchemas) {
       throw new Error(
         `its inputSchema is invalid. This is a bug in the server, not in the script: ${validator.message}`,
       );
     }
-    return readSchemaArguments(this.input, table, this.policy.fillsDefaults);
+    if (shouldPause()) yield;
+    return readSchemaArguments(this.input, withPlainTables(table), this.policy.fillsDefaults);
   }
 
-  writeResult(value: unknown, limits: ValueLimits): Written {
+  writeResult(value: unknown, limits: ValueLimits): Work<Written> {
     const output = this.policy.trustsSchemas ? this.output : undefined;
     const walk = new Walk(['result']);
-    return attemptWrite(() => writeSchemaResult(output, value, walk, limits), walk, limits);
+    return attemptWrite(writeSchemaResult(output, value, walk, limits), walk, limits);
   }
 
   /** A running server compiles a schema only at its function's first call. */

@@ -1,5 +1,6 @@
 import { IsInt, Min } from 'class-validator';
 import { Doc, enumOf, LuaService, Param, Prompt } from 'yith';
+import { atOnce } from '../../../../lib/slices/work';
 import { readPromptArguments } from '../../../../lib/sources/classes/marshal/read-prompt-arguments';
 import { catalogOf } from '../../../support/reflected';
 
@@ -16,7 +17,7 @@ class Prompts extends LuaService {
     return '';
   }
 }
-const read = (args) => readPromptArguments(catalogOf(new Prompts()).prompts.get('review'), args);
+const read = (args) => atOnce(readPromptArguments(catalogOf(new Prompts()).prompts.get('review'), args));
 
 test('text is read as a person types it, and a blank box is absent', () => {
   expect(read({ id: ' 7 ', tone: 'Blunt', brief: 'False', note: '007', since: '2024-05-31 ' })).toEqual({

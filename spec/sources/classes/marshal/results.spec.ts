@@ -2,6 +2,7 @@ import { Exclude } from 'class-transformer';
 import * as v from 'class-validator';
 import { Doc, enumOf, Field, Int, Json, mapOf, nullable } from 'yith';
 import { checkResult } from '../../../../lib/marshal/write-result';
+import { atOnce } from '../../../../lib/slices/work';
 import { catalogOf, serviceOf } from '../../../support/reflected';
 import { testApi } from '../../../support/test-api';
 
@@ -187,6 +188,6 @@ test('constraints on a result are left to the check command', async () => {
   const value = { id: 1, friends: [{ id: 0 }] };
   const fn = catalogOf(serviceOf({ returns: User })).functions.get('run');
   expect(await user.gives(value)).toEqual(value);
-  expect(await checkResult(fn, value)).toEqual(['result.friends[1].id must be at least 1, got 0']);
-  expect(await checkResult(fn, { id: 1 })).toEqual([]);
+  expect(atOnce(checkResult(fn, value))).toEqual(['result.friends[1].id must be at least 1, got 0']);
+  expect(atOnce(checkResult(fn, { id: 1 }))).toEqual([]);
 });

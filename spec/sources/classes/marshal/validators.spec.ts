@@ -1,6 +1,7 @@
 import * as v from 'class-validator';
 import { enumOf, Field, Int, LuaError, mapOf, unionOf } from 'yith';
 import { readArguments } from '../../../../lib/marshal/read-arguments';
+import { inSlices } from '../../../../lib/slices/work';
 import { catalogOf, serviceOf } from '../../../support/reflected';
 import { testApi } from '../../../support/test-api';
 
@@ -142,7 +143,7 @@ describe('a validator that throws', () => {
       @rule(validate) name!: string;
     }
     const fn = catalogOf(serviceOf({ takes: Name })).functions.get('run');
-    return readArguments(fn, [{ name: 'a' }], { maskErrors });
+    return inSlices(readArguments(fn, [{ name: 'a' }], { maskErrors }));
   }
 
   test('refuses the call', async () => {
