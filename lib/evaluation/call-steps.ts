@@ -5,7 +5,7 @@ import { valueLimitText } from '../reply/limit-errors';
 import type { ErrorKind } from '../reply/result';
 import { problemList, usage } from '../reply/script-errors';
 import type { GuestCall } from '../sandbox/run';
-import { LuaError } from '../service/lua-error';
+import { LuaError, UncertainError } from '../service/lua-error';
 import { isLuaError } from '../service/thrown';
 import type { JsonPieces } from '../slices/json-text';
 import { inSlices, type Work } from '../slices/work';
@@ -120,7 +120,8 @@ function runHandler(call: ActiveCall, args: unknown[]): unknown {
       return value;
     },
     (thrown) => {
-      if (isLuaError(thrown) && context.complaint === undefined) attempt.outcome = 'failed';
+      const isUnmade = isLuaError(thrown) && (fn.effect === 'read' || !(thrown instanceof UncertainError));
+      if (isUnmade && context.complaint === undefined) attempt.outcome = 'failed';
       throw thrown;
     },
   );

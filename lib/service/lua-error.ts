@@ -11,3 +11,9 @@ export class LuaError extends Error {
   /** The name of the error, as logs show it. */
   override name = 'LuaError';
 }
+
+/**
+ * Like a `LuaError`, its words are for the script and it is no fault of the server. But it does not say that
+ * nothing was changed: another server reported a failure, and may have made the write first.
+ */
+export class UncertainError extends LuaError {}
