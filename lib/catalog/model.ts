@@ -59,6 +59,8 @@ interface Documented {
   readonly description: string;
   readonly examples: readonly string[];
   readonly keywords: readonly string[];
+  /** The groups that it is in, within its namespace. */
+  readonly tags?: readonly string[];
   /** The reason or the replacement; empty when the author gave none. */
   readonly deprecated?: string;
 }

@@ -7,7 +7,7 @@ import { SchemaDocument } from './document/schema-document';
 import { SchemaTypes } from './document/schema-types';
 import { defaultOf } from './document/variant';
 import { SchemaBinding, type SchemaPolicy } from './marshal/schema-binding';
-import type { SchemaFunction } from './schema-function';
+import type { OfferedFunction } from './schema-function';
 
 /** Where a function comes from. */
 export interface Origin {
@@ -17,8 +17,7 @@ export interface Origin {
 }
 
 export function reflectSchemaFunction(
-  definition: SchemaFunction,
-  original: string,
+  { definition, original, tags, deprecated }: OfferedFunction,
   origin: Origin,
 ): ApiFunction {
   const { service, namespace } = origin.service;
@@ -38,6 +37,8 @@ export function reflectSchemaFunction(
     description: definition.description,
     examples: [],
     keywords: ownName === original ? [] : [original],
+    tags,
+    deprecated: deprecated === true ? '' : deprecated || undefined,
     parameters: [
       {
         name: 'args',

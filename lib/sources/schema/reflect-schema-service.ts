@@ -42,8 +42,9 @@ export function reflectOffer(instance: LuaService, offer: SchemaOffer, names: Sh
 
   const service = { service: instance, namespace, description };
   const byName = new Map<string, Placed<ApiFunction> & { original: string }>();
-  for (const { original, definition } of offer.functions) {
-    const value = reflectSchemaFunction(definition, original, { service, policy, names });
+  for (const offered of offer.functions) {
+    const { original } = offered;
+    const value = reflectSchemaFunction(offered, { service, policy, names });
     const rival = byName.get(value.name);
     if (rival === undefined) {
       byName.set(value.name, { place: placeOf(site.place, original), value, original });

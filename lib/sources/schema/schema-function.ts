@@ -29,4 +29,8 @@ export interface OfferedFunction {
   /** Its name at its source, which may be another server. */
   readonly original: string;
   readonly definition: SchemaFunction;
+  /** The groups that its source puts it in, by which `list` and `help` orient. */
+  readonly tags?: readonly string[];
+  /** `true`, or the reason or the replacement. */
+  readonly deprecated?: boolean | string;
 }
