@@ -46,6 +46,12 @@ export class SchemaDocument {
     return this.text.includes(`"${keyword}":`);
   }
 
+  /** Absent when the reference leads out of the schema, or nowhere. */
+  follow(reference: string, from: SchemaObject): unknown {
+    this.references ??= new References(this.schema);
+    return this.references.follow(reference, from);
+  }
+
   definitionName(schema: SchemaObject): string | undefined {
     return this.references?.nameOf(schema);
   }
@@ -59,11 +65,14 @@ export class SchemaDocument {
       isSchemaObject(only) &&
       !Object.keys(only).some(isComposing)
     ) {
-      const common = new Variant(this, [only], []);
+      const common = new Variant(this, [only], [], []);
       return { common, variants: common.isPossible ? [common] : [] };
     }
-    const variantOf = (parts: SchemaObject[]): Variant =>
-      new Variant(this, parts, this.possibleParts([...hints, ...parts.flatMap(conditionalsOf)]));
+    const variantOf = (parts: SchemaObject[]): Variant => {
+      const conditionals = this.possibleParts([...hints, ...parts.flatMap(conditionalsOf)]);
+      const tests = this.possibleParts([...parts, ...conditionals].flatMap((part) => part.if ?? []));
+      return new Variant(this, parts, conditionals, tests);
+    };
     const shared = this.partsOf(schemas);
     const common = variantOf(shared);
     const ways = this.waysThrough(shared, []) ?? [[...shared, UNKNOWN]];
@@ -107,14 +116,14 @@ export class SchemaDocument {
 
   private targetOf(schema: SchemaObject): unknown {
     const reference = schema.$ref ?? schema.$dynamicRef ?? schema.$recursiveRef;
-    if (typeof reference !== 'string') return undefined;
-    this.references ??= new References(this.schema);
-    return this.references.follow(reference, schema) ?? UNKNOWN;
+    return typeof reference === 'string' ? (this.follow(reference, schema) ?? UNKNOWN) : undefined;
   }
 }
 
 const COMPOSING = new Set(
-  '$ref $dynamicRef $recursiveRef allOf anyOf oneOf not then else dependentSchemas dependencies'.split(' '),
+  '$ref $dynamicRef $recursiveRef allOf anyOf oneOf not if then else dependentSchemas dependencies'.split(
+    ' ',
+  ),
 );
 
 const isComposing = (keyword: string): boolean => COMPOSING.has(keyword);

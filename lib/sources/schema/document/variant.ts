@@ -30,6 +30,8 @@ export class Variant {
   readonly types: readonly JsonType[] | undefined;
   /** Absent when the values are not listed. */
   readonly values: readonly unknown[] | undefined;
+  /** The schemas that apply to only some values, and those under `if`. They add fields, but forbid nothing. */
+  readonly hints: readonly SchemaObject[];
   private fieldViews: Map<string, SchemaView> | undefined;
   private requiredNames: readonly string[] | undefined;
   private readonly itemViews: SchemaView[] = [];
@@ -37,8 +39,10 @@ export class Variant {
   constructor(
     private readonly document: Views,
     readonly parts: readonly SchemaObject[],
-    readonly hints: readonly SchemaObject[],
+    private readonly conditionals: readonly SchemaObject[],
+    tests: readonly SchemaObject[],
   ) {
+    this.hints = tests.length === 0 ? conditionals : [...conditionals, ...tests];
     const declared = intersection(parts.map(typesOf));
     const listed = intersection(parts.map(valuesOf));
     this.values = listed?.filter((value) => declared?.includes(jsonTypeOf(value)) ?? true);
@@ -106,7 +110,7 @@ export class Variant {
     const at = Math.min(index, this.leadingItems);
     const schemasIn = (parts: readonly SchemaObject[]): unknown[] =>
       parts.map((part) => itemSchemaOf(part, at)).filter(isGiven);
-    return (this.itemViews[at] ??= this.document.view(schemasIn(this.parts), schemasIn(this.hints)));
+    return (this.itemViews[at] ??= this.document.view(schemasIn(this.parts), schemasIn(this.conditionals)));
   }
 
   /** Whether unlisted keys are allowed. Unlike in JSON Schema, a schema that lists keys refuses others by default. */
@@ -124,7 +128,7 @@ export class Variant {
       if (declared.length > 0) firm.push(...declared);
       else if (isGiven(part.additionalProperties)) firm.push(part.additionalProperties);
     }
-    const hints = this.hints.flatMap((part) => declaredSchemas(part, name));
+    const hints = this.conditionals.flatMap((part) => declaredSchemas(part, name));
     if (firm.length > 0) return this.document.view(firm, hints);
     if (hints.length > 0) return this.document.view(onlyOne(hints).filter(Boolean), hints);
     return this.document.view(this.parts.map((part) => part.unevaluatedProperties).filter(Boolean));
