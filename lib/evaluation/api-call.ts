@@ -5,7 +5,7 @@ import type { GuestCall, Run } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
 import { isLuaError, textIn } from '../service/thrown';
 import type { JsonPieces } from '../slices/json-text';
-import { shorten } from '../text/cut-text';
+import { detached, shorten } from '../text/cut-text';
 import { CallLog } from './call-log';
 import { type ActiveCall, CallFailure, performCall } from './call-steps';
 import { exceptionText } from './exceptions';
@@ -37,7 +37,8 @@ export function startCall(
   };
   const fail = (kind: ErrorKind, text: string, fatal: boolean): void => {
     if (log.settled) return;
-    const message = shorten(`${fn.name}: ${text}`, environment.limits.outputChars).toWellFormed();
+    const doubt = log.hasFailedRetry ? 'an earlier attempt may have taken effect. The last one failed: ' : '';
+    const message = detached(shorten(`${fn.name}: ${doubt}${text}`, environment.limits.outputChars));
     const error = { kind, message, line };
     log.fail(error);
     host.failed(id, error, fatal);

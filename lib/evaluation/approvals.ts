@@ -13,6 +13,12 @@ export type Asker = ((question: Question) => Promise<Answer>) | { readonly unava
 /** A question holds a sandbox, so one that nobody answers is dropped in the end. */
 export const ANSWER_MS = 10 * 60 * 1000;
 
+/** A policy may be asking a person too. Once the caller has gone, it gets only the time that a look-up takes. */
+const POLICY_GRACE_MS = 1000;
+
+/** Words why a call may not go ahead, given its fate, such as "was not made". */
+type Refusal = (fate: string) => string;
+
 /** A person who declines this many in a row wants no more questions. */
 const MOST_DECLINES = 3;
 
@@ -28,11 +34,12 @@ export class Approvals {
   constructor(
     private readonly clock: Clock,
     private readonly policy: CallOptions['approve'],
-    private readonly asker: Asker = NO_ASKER,
+    private readonly caller: { readonly ask?: Asker; readonly callerGone?: AbortSignal },
+    private readonly cancelEvaluation: () => void,
   ) {}
 
   /** Resolves to the reason for refusing the call, or to nothing if it may go ahead. */
-  refusal(call: Call, question: () => Question): Promise<string | undefined> {
+  refusal(call: Call, question: () => Question): Promise<Refusal | undefined> {
     const decision = this.queue.then(async () => {
       if (this.allowed.has(call.name) || call.signal.aborted) return undefined;
       this.clock.pause();
@@ -46,22 +53,50 @@ export class Approvals {
     return decision;
   }
 
-  private async decide(call: Call, question: () => Question): Promise<string | undefined> {
-    const approval = this.policy
-      ? await untilAborted(Promise.resolve(this.policy(call)), AbortSignal.timeout(ANSWER_MS))
+  private async decide(call: Call, question: () => Question): Promise<Refusal | undefined> {
+    const { policy } = this;
+    const { ask = NO_ASKER } = this.caller;
+    const approval = policy
+      ? await this.whileCallerWaits(call, POLICY_GRACE_MS, () =>
+          untilAborted(Promise.resolve(policy(call)), AbortSignal.timeout(ANSWER_MS)),
+        )
       : 'ask';
     if (approval === 'all') this.allowed.add(call.name);
     if (approval === 'all' || approval === true) return undefined;
-    if (approval !== 'ask') return 'approval was refused, so the call was not made. Do not retry it.';
+    if (approval !== 'ask') return (fate) => `approval was refused, so the call ${fate}. Do not retry it.`;
 
-    if ('unavailable' in this.asker) {
-      return `this destructive call needs approval, and nobody can be asked: ${this.asker.unavailable}. The call was not made.`;
+    if ('unavailable' in ask) {
+      return (fate) =>
+        `this destructive call needs approval, and nobody can be asked: ${ask.unavailable}. The call ${fate}.`;
     }
-    const answer = this.dismissed ? 'dismissed' : await this.asker(question());
+    const answer = this.dismissed ? 'dismissed' : await this.whileCallerWaits(call, 0, () => ask(question()));
     this.declines = answer === 'declined' ? this.declines + 1 : 0;
     if (answer === 'all') this.allowed.add(call.name);
     if (answer === 'all' || answer === 'once') return undefined;
     this.dismissed = answer === 'dismissed' || this.declines >= MOST_DECLINES;
-    return `the user ${answer === 'declined' ? 'declined' : 'did not give'} approval, so the call was not made. Do not retry it unless they ask.`;
+    return (fate) =>
+      `the user ${answer === 'declined' ? 'declined' : 'did not give'} approval, so the call ${fate}. Do not retry it unless they ask.`;
+  }
+
+  /** The clock stands still during a decision, so nothing else would free the sandbox of a caller who has gone. */
+  private async whileCallerWaits<Result>(
+    { signal }: Call,
+    graceMs: number,
+    decide: () => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const { callerGone } = this.caller;
+    let timer: NodeJS.Timeout | undefined;
+    const giveUp = (): void => {
+      if (graceMs === 0) this.cancelEvaluation();
+      else timer = setTimeout(this.cancelEvaluation, graceMs);
+    };
+    if (callerGone?.aborted) giveUp();
+    callerGone?.addEventListener('abort', giveUp);
+    try {
+      return signal.aborted ? undefined : await decide();
+    } finally {
+      clearTimeout(timer);
+      callerGone?.removeEventListener('abort', giveUp);
+    }
   }
 }

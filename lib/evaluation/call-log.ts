@@ -1,18 +1,26 @@
 import type { ApiFunction } from '../catalog/model';
+import { ARGS_CHARS, fullerTexts, RESULT_CHARS } from '../reply/list-writes';
 import type { CallRecord, ErrorKind, EvaluationError } from '../reply/result';
 import { summarize, summarizeJson } from '../reply/summarize-values';
 import type { GuestCall } from '../sandbox/run';
 import type { Effect } from '../service/effect';
 import type { JsonPieces } from '../slices/json-text';
-import { shorten } from '../text/cut-text';
+import { detached, shorten } from '../text/cut-text';
 import type { Span } from './environment';
 
-const ARGS_CHARS = 300;
-const RESULT_CHARS = 500;
+/** How much of a write's arguments, or of its result, is kept for telling it from others. */
+const FULLER_CHARS = { atFirst: 32_000, later: 1500 };
+const CHARS_AT_FIRST = 500_000;
+
+/** Counts what the logs of one evaluation keep beyond their records. */
+export interface KeptChars {
+  count: number;
+}
 
 /** One run of the handler. */
 interface Attempt {
   outcome: CallRecord['outcome'];
+  isRunning: boolean;
 }
 
 /** A retry that fails does not undo what an earlier attempt may have done, so the first of these that occurs counts. */
@@ -31,44 +39,72 @@ export class CallLog {
   private readonly attempts: Attempt[] = [];
   private outcome: CallRecord['outcome'] = 'refused';
   private ending: { result?: string; error?: string } = {};
+  private fuller: { args?: string; result?: string } | undefined;
 
   /** Only a summary of the arguments is kept: a thousand large ones would fill the server's memory. */
-  constructor(fn: ApiFunction, request: GuestCall) {
+  constructor(
+    fn: ApiFunction,
+    request: GuestCall,
+    private readonly kept: KeptChars,
+  ) {
     this.name = fn.name;
     this.effect = fn.effect;
     this.line = request.line;
     this.args = summarize(request.args, ARGS_CHARS);
+    if (fn.effect !== 'read' && this.args.includes('…'))
+      this.fuller = { args: this.keep((chars) => summarize(request.args, chars)) };
+  }
+
+  /** Whether some run of a write's handler did, or may have, taken effect. */
+  get mayHaveWritten(): boolean {
+    return this.effect !== 'read' && this.attempts.some(({ outcome }) => outcome !== 'failed');
+  }
+
+  /** Whether the last attempt failed cleanly, so that its error alone would hide an earlier one that did not. */
+  get hasFailedRetry(): boolean {
+    return this.attempts.at(-1)?.outcome === 'failed' && this.mayHaveWritten;
   }
 
   /** The handler is about to run. Until more is known, it may or may not have taken effect. */
   beginAttempt(): Attempt {
-    const attempt: Attempt = { outcome: 'unknown' };
+    const attempt: Attempt = { outcome: 'unknown', isRunning: true };
     this.attempts.push(attempt);
     return attempt;
   }
 
-  /** The running handler has given up on purpose. */
+  /** The running handler has given up on purpose. That says nothing of an attempt that has ended. */
   abortAttempt(): void {
-    const attempt = this.attempts.at(-1);
+    const attempt = this.attempts.findLast(({ isRunning }) => isRunning);
     if (attempt?.outcome === 'unknown') attempt.outcome = 'failed';
   }
 
   succeed(value: JsonPieces | undefined): void {
     this.settle();
-    if (this.effect !== 'read' && value !== undefined)
-      this.ending = { result: summarizeJson(value, RESULT_CHARS) };
+    if (this.effect === 'read' || value === undefined) return;
+    const result = summarizeJson(value, RESULT_CHARS);
+    this.ending = { result };
+    if (result.includes('…'))
+      this.fuller = { ...this.fuller, result: this.keep((chars) => summarizeJson(value, chars)) };
   }
 
   fail({ kind, message }: EvaluationError): void {
     this.settle(kind);
-    this.ending = { error: shorten(message, RESULT_CHARS) };
+    this.ending = { error: detached(shorten(message, RESULT_CHARS)) };
   }
 
   /** The call as it stands. One that is still running is given up, so a late result changes nothing. */
   finish(): CallRecord {
     if (!this.settled) this.settle('cancelled');
     const { name, effect, args, line, outcome, durationMs } = this;
-    return { name, effect, args, line, outcome, ...this.ending, durationMs };
+    const record = { name, effect, args, line, outcome, ...this.ending, durationMs };
+    if (this.fuller) fullerTexts.set(record, this.fuller);
+    return record;
+  }
+
+  private keep(summary: (chars: number) => string): string {
+    const text = detached(summary(FULLER_CHARS[this.kept.count < CHARS_AT_FIRST ? 'atFirst' : 'later']));
+    this.kept.count += text.length;
+    return text;
   }
 
   private settle(failure?: ErrorKind): void {

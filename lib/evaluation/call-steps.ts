@@ -101,7 +101,10 @@ function onceApproved(inner: Step<unknown[], unknown>): Step<unknown[], unknown>
     if (fn.effect !== 'destructive') return inner(call, args);
     const question = (): Question => questionFor(fn, request.args, shared.signal);
     return approvals.refusal(describe(call, args), question).then((refusal) => {
-      if (refusal !== undefined) throw new CallFailure('denied', refusal);
+      const fate = call.log.mayHaveWritten
+        ? 'repeated, though an earlier attempt may have taken effect'
+        : 'made';
+      if (refusal !== undefined) throw new CallFailure('denied', refusal(`was not ${fate}`));
       return inner(call, args);
     });
   };
@@ -114,14 +117,17 @@ function runHandler(call: ActiveCall, args: unknown[]): unknown {
   return andThen(
     () => fn.invoke(args),
     (value) => {
+      attempt.isRunning = false;
       // A handler that used eprint has failed, and the hook must not take its value for a success.
       context.raiseComplaint();
       attempt.outcome = 'completed';
       return value;
     },
     (thrown) => {
+      attempt.isRunning = false;
       const isUnmade = isLuaError(thrown) && (fn.effect === 'read' || !(thrown instanceof UncertainError));
-      if (isUnmade && context.complaint === undefined) attempt.outcome = 'failed';
+      // A handler that gives up because the evaluation has ended may have done its work by then.
+      if (isUnmade && context.complaint === undefined && !call.shared.ended) attempt.outcome = 'failed';
       throw thrown;
     },
   );

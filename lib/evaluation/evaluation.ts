@@ -11,7 +11,7 @@ import { currentCall } from '../service/call-context';
 import { inSlices } from '../slices/work';
 import { type CallHost, startCall } from './api-call';
 import { Approvals, type Asker } from './approvals';
-import { CallLog } from './call-log';
+import { CallLog, type KeptChars } from './call-log';
 import { Clock } from './clock';
 import type { Environment } from './environment';
 import { type Ending, explainOutcome, withFatal, withValueOnDemand } from './explain-outcome';
@@ -25,6 +25,8 @@ const HEARTBEAT_MS = 2000;
 /** The options that transports and commands have beyond the public ones. */
 export interface RunOptions extends EvaluateOptions {
   readonly ask?: Asker;
+  /** Fires when the caller can no longer be reached. That cancels the script only if it waits for approval. */
+  readonly callerGone?: AbortSignal;
   /** Only compile, and resolve to the names of the functions that the script may call as `value`. */
   readonly compileOnly?: boolean;
   readonly checkResults?: boolean;
@@ -40,6 +42,7 @@ export class Evaluation implements CallHost {
   run: Run | undefined;
   private readonly clock: Clock;
   private readonly calls: CallLog[] = [];
+  private readonly kept: KeptChars = { count: 0 };
   /** The latest errors that the script was given, by the id of their call. It may end with one of them. */
   private readonly failures = new Map<number, EvaluationError>();
   private fatal: EvaluationError | undefined;
@@ -54,7 +57,9 @@ export class Evaluation implements CallHost {
     this.checkResults = runOptions.checkResults ?? false;
     this.shared = new SharedContext(this.limits, environment.logger, runOptions);
     this.clock = new Clock(this.limits.timeoutMs, () => this.timeOut());
-    this.approvals = new Approvals(this.clock, environment.options.approve, runOptions.ask);
+    this.approvals = new Approvals(this.clock, environment.options.approve, runOptions, () =>
+      this.cancel('the client went away'),
+    );
   }
 
   async evaluate(code: string): Promise<EvaluationResult> {
@@ -126,7 +131,7 @@ export class Evaluation implements CallHost {
       // A sandbox binds only what its caller may use, so this one can no longer be trusted.
       this.interrupt({ kind: 'denied', message: 'the script called a function that it may not use.' });
     } else {
-      const log = new CallLog(fn, request);
+      const log = new CallLog(fn, request, this.kept);
       this.calls.push(log);
       return startCall(this, fn, request, log, claim);
     }

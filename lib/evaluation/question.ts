@@ -1,6 +1,6 @@
 import type { ApiFunction, Field } from '../catalog/model';
 import { summary } from '../reference/signature';
-import { summarize } from '../reply/summarize-values';
+import { startOf } from '../reply/summarize-values';
 import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
 import type { Table } from '../slices/containers';
 import { entriesOf, sizeOf, WideTable } from '../slices/containers';
@@ -61,7 +61,7 @@ function namedArguments(
 }
 
 function line(name: string, value: WireValue): string {
-  const text = summarize([value], VALUE_CHARS);
+  const text = shorten(startOf([value], VALUE_CHARS), VALUE_CHARS);
   const note = text.length >= VALUE_CHARS - 1 && text.endsWith('…') ? ' (the rest is not shown)' : '';
   return `${luaKey(shorten(name, 100))} = ${text}${note}`.replace(
     DECEPTIVE,

@@ -1,79 +1,137 @@
 import { shorten } from '../text/cut-text';
+import { excerptsOf } from './excerpts';
 import type { CallRecord } from './result';
 
 const DONE = 'These writes completed. Do not repeat them:';
 const UNKNOWN = 'These writes may or may not have happened. Check before you repeat them:';
 
+export const ARGS_CHARS = 300;
+export const RESULT_CHARS = 500;
+const ERROR_CHARS = 200;
 /** Lengths of a call's arguments and of its result, tried in turn until the list fits. */
-const DETAIL_CHARS = [Infinity, 120, 60, 30];
+const DETAIL_CHARS = [Infinity, 120, 60, 45, 30];
 const SHORTEST_CHARS = 240;
 const MOST_GAPS = 5;
 
-/**
- * The writes of a failed script, in as much detail as `chars` allows, and at least as counts.
- * Empty when there were none.
- */
-export function writesText(calls: readonly CallRecord[], chars: number): string {
-  const writes = calls.filter((call) => call.effect !== 'read');
-  const done = writes.filter((call) => call.outcome === 'completed');
-  const unknown = writes.filter((call) => call.outcome === 'unknown');
-  if (done.length + unknown.length === 0) return '';
+/** More of a write's JSON than its record has, in which to look for what sets it apart. */
+export const fullerTexts = new WeakMap<CallRecord, { readonly args?: string; readonly result?: string }>();
 
-  const render = (lines: (group: readonly CallRecord[]) => string[]): string =>
-    [
-      ...(done.length > 0 ? [DONE, ...lines(done)] : []),
-      ...(unknown.length > 0 ? [UNKNOWN, ...lines(unknown)] : []),
-    ].join('\n');
-  const accounts = [
-    ...DETAIL_CHARS.map(
-      (detail) => (group: readonly CallRecord[]) => group.map((call) => line(call, detail)),
-    ),
-    (group: readonly CallRecord[]) => [...runs(group), ...(group === done ? gaps(writes) : [])],
-  ];
-  for (const account of accounts) {
-    const text = render(account);
-    if (text.length <= chars) return text;
-  }
-  const perGroup = (Math.max(chars, SHORTEST_CHARS) - DONE.length - UNKNOWN.length) / 2 - 2;
-  return render((group) => [shorten(`  ${counts(group)}`, Math.floor(perGroup))]);
+interface Write {
+  readonly call: CallRecord;
+  /** Its place among the calls of its function, from 1. */
+  readonly ordinal: number;
+  line(detail: number): string;
 }
 
-function line(call: CallRecord, detail: number): string {
-  const result = call.result === undefined ? '' : ` -> ${shorten(call.result, detail)}`;
-  return `  ${call.name}(${shorten(call.args, detail)})${result}`;
+/**
+ * Gives the writes of a failed script, in as much detail as `chars` allows, and at least as counts. Empty when
+ * there were none. `errorText` is what the reply says already.
+ */
+export function listWrites(calls: readonly CallRecord[], errorText: string): (chars: number) => string {
+  const records = calls.filter((call) => call.effect !== 'read');
+  const described = new Map(
+    byName(records, (call) => call.name).flatMap((same) => describe(same, errorText)),
+  );
+  const writes = records.flatMap((call) => described.get(call) ?? []);
+  const done = writes.filter(({ call }) => call.outcome === 'completed');
+  const unknown = writes.filter(({ call }) => call.outcome === 'unknown');
+  if (done.length + unknown.length === 0) return () => '';
+
+  const render = (account: (group: readonly Write[]) => (Write | string)[]): (Write | string)[] => [
+    ...(done.length > 0 ? [DONE, ...account(done)] : []),
+    ...(unknown.length > 0 ? [UNKNOWN, ...account(unknown)] : []),
+  ];
+  const all = render((group) => [...group]);
+  const abridged = [...render(runs), ...gaps(writes)];
+  return (chars) => {
+    for (const entries of [all, abridged]) {
+      for (const detail of DETAIL_CHARS.slice(entries === all ? 0 : 1)) {
+        const text = textWithin(entries, detail, chars);
+        if (text !== undefined) return text;
+      }
+    }
+    const perGroup = (Math.max(chars, SHORTEST_CHARS) - DONE.length - UNKNOWN.length) / 2 - 2;
+    return render((group) => [shorten(`  ${counts(group)}`, Math.floor(perGroup))]).join('\n');
+  };
+}
+
+/** The calls of one function, each shortened with an eye on the others. */
+function describe(calls: readonly CallRecord[], errorText: string): [CallRecord, Write][] {
+  const excerpts = (field: 'args' | 'result'): ((index: number, chars: number) => string) => {
+    const texts = calls.map((call) => fullerTexts.get(call)?.[field] ?? call[field] ?? '');
+    let known: ReturnType<typeof excerptsOf> | undefined;
+    return (index, chars) => {
+      const text = texts[index] ?? '';
+      return text.length <= chars ? text : ((known ??= excerptsOf(texts))[index]?.(chars) ?? '');
+    };
+  };
+  const [args, result] = [excerpts('args'), excerpts('result')];
+  return calls.map((call, index) => {
+    const line = (detail: number): string => {
+      const start = `  ${call.name}(${args(index, Math.min(detail, ARGS_CHARS))})`;
+      if (call.result !== undefined) return `${start} -> ${result(index, Math.min(detail, RESULT_CHARS))}`;
+      // The script may have caught the error, and its words are the only clue to what happened.
+      if (call.outcome !== 'unknown' || !call.error || errorText.includes(call.error.replace(/…$/, '')))
+        return start;
+      const words = call.error.slice(`${call.name}: `.length).replace(/\s+/g, ' ');
+      return `${start} error: ${shorten(words, Math.min(detail, ERROR_CHARS))}`;
+    };
+    return [call, { call, ordinal: index + 1, line }];
+  });
+}
+
+/** Calls that look the same but may differ in a part that is not shown are numbered. */
+function textWithin(entries: readonly (Write | string)[], detail: number, chars: number): string | undefined {
+  const lines: string[] = [];
+  const uses = new Map<string, number>();
+  let length = -1;
+  for (const entry of entries) {
+    const line = typeof entry === 'string' ? entry : entry.line(detail);
+    if ((length += line.length + 1) > chars) return undefined;
+    lines.push(line);
+    uses.set(line, (uses.get(line) ?? 0) + 1);
+  }
+  const numbered = lines.map((line, index) => {
+    const entry = entries[index];
+    const isUnclear = typeof entry === 'object' && uses.get(line) !== 1 && /…|<bytes>/.test(line);
+    return isUnclear ? `${line} (call ${entry.ordinal})` : line;
+  });
+  const text = numbered.join('\n');
+  return text.length <= chars ? text : undefined;
 }
 
 /** For each function, how many calls there were, with the first and the last: where to go on from. */
-function runs(group: readonly CallRecord[]): string[] {
-  return [...byName(group)].flatMap(([name, calls]) => {
-    const lines = calls.map((call) => line(call, 120));
-    if (lines.length <= 3) return lines;
-    return [...lines.slice(0, 1), `  ... ${lines.length - 2} more calls of ${name} ...`, ...lines.slice(-1)];
+function runs(group: readonly Write[]): (Write | string)[] {
+  return byName(group, nameOf).flatMap((same) => {
+    if (same.length <= 3) return same;
+    const between = `  ... ${same.length - 2} more calls of ${nameOf(same[0])} ...`;
+    return [same[0], between, ...same.slice(-1)];
   });
 }
 
 /** Names the calls that were not made. Otherwise the model would take all between a first and a last as done. */
-function gaps(writes: readonly CallRecord[]): string[] {
-  const unmade = writes.filter((call) => call.outcome === 'failed' || call.outcome === 'refused');
+function gaps(writes: readonly Write[]): (Write | string)[] {
+  const unmade = writes.filter(({ call }) => call.outcome === 'failed' || call.outcome === 'refused');
   if (unmade.length === 0) return [];
-  const shown = unmade.slice(0, MOST_GAPS).map((call) => line(call, 60));
   return [
     `${unmade.length} other calls failed and were not made${unmade.length > MOST_GAPS ? ', such as' : ''}:`,
-    ...shown,
+    ...unmade.slice(0, MOST_GAPS),
   ];
 }
 
-function counts(group: readonly CallRecord[]): string {
-  const each = [...byName(group)].map(([name, calls]) => `${calls.length} of ${name}`);
+function counts(group: readonly Write[]): string {
+  const each = byName(group, nameOf).map((same) => `${same.length} of ${nameOf(same[0])}`);
   return `${group.length} in all: ${each.join(', ')}`;
 }
 
-function byName(group: readonly CallRecord[]): Map<string, CallRecord[]> {
-  const calls = new Map<string, CallRecord[]>();
-  for (const call of group) {
-    const list = calls.get(call.name) ?? [];
-    list.push(call);
-    calls.set(call.name, list);
+const nameOf = (write: Write): string => write.call.name;
+
+function byName<Item>(items: readonly Item[], name: (item: Item) => string): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const group = groups.get(name(item));
+    if (group) group.push(item);
+    else groups.set(name(item), [item]);
   }
-  return calls;
+  return [...groups.values()];
 }

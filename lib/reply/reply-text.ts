@@ -1,6 +1,6 @@
 import { cutLines, endLine, shorten } from '../text/cut-text';
 import { fitJson, jsonLength, type Omission } from './fit-json';
-import { writesText } from './list-writes';
+import { listWrites } from './list-writes';
 import type { Output } from './output';
 import type { CallRecord, EvaluationError } from './result';
 
@@ -45,11 +45,12 @@ function failureText(
   printedChars: number,
 ): string {
   const full = `Error: ${error.line === undefined ? '' : `line ${error.line}: `}${error.message}`;
+  const writesText = listWrites(calls, shorten(full, Math.floor(chars / 2)));
   // Only an error that would fill the reply by itself is cut, and never so as to hide the writes.
-  const message = shorten(full, chars - writesText(calls, Math.floor(chars / 4)).length - 1);
+  const message = shorten(full, chars - writesText(Math.floor(chars / 4)).length - 1);
   const room = chars - message.length - 1;
   const spare = room - Math.min(printedChars + 2, Math.floor(room / 4));
-  const writes = writesText(calls, Math.max(spare, Math.floor(chars / 4)));
+  const writes = writesText(Math.max(spare, Math.floor(chars / 4)));
   return writes === '' ? message : `${message}\n${writes}`;
 }
 

@@ -10,6 +10,25 @@ export function shorten(text: string, chars: number): string {
   return text.length <= chars ? text : `${head(text, chars - 1)}…`;
 }
 
+/** At most `chars` units from the end of `text`, never half of a character. */
+export function tail(text: string, chars: number): string {
+  if (text.length <= chars) return text;
+  const start = text.length - chars;
+  return text.slice((text.codePointAt(start - 1) ?? 0) > 0xffff ? start + 1 : start);
+}
+
+/** `text`, or its two ends around an ellipsis, in at most `chars` units. */
+export function shortenMiddle(text: string, chars: number): string {
+  if (text.length <= chars) return text;
+  const end = Math.floor(chars / 3);
+  return `${head(text, chars - end - 1)}…${tail(text, end)}`;
+}
+
+/** A copy that is safe to keep. In V8, a piece of a string holds on to the whole. */
+export function detached(text: string): string {
+  return Buffer.from(text).toString();
+}
+
 /**
  * `text` within `chars`, ending at a line's end where one is near, then a note of how much is missing.
  * `alreadyCut` counts characters that were dropped before `text` got here.

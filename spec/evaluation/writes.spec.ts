@@ -74,6 +74,37 @@ describe('the writes of a failed script', () => {
   });
 });
 
+describe('an attempt whose outcome is unknown', () => {
+  const retrying = (errors: Error[], options = {}) =>
+    serve({
+      services: [new Probe(() => Promise.reject(errors.shift()))],
+      aroundCall: (_call, next) => next().catch(next),
+      ...options,
+    });
+
+  it('is not hidden by a retry that is refused', async () => {
+    const answers = [true, false];
+    const server = retrying([new Error('reset')], { approve: () => answers.shift() });
+    const { text, calls } = await server.evaluate('wipe(1)');
+    expect(text).toContain('was not repeated, though an earlier attempt may have taken effect');
+    expect(calls).toMatchObject([{ outcome: 'unknown' }]);
+  });
+
+  it('is not hidden by a retry that fails', async () => {
+    const server = retrying([new Error('reset'), new LuaError('not sent')]);
+    expect((await server.evaluate('return select(2, pcall(save, 1))')).value).toBe(
+      'save: an earlier attempt may have taken effect. The last one failed: not sent',
+    );
+  });
+
+  it('is not undone by a hook that then aborts', async () => {
+    let abort: (message: string) => never;
+    const probe = new Probe((context) => (({ abort } = context), Promise.reject(new Error('reset'))));
+    const server = serve({ services: [probe], aroundCall: (_call, next) => next().catch(() => abort('no')) });
+    expect((await server.evaluate('save(1)')).calls).toMatchObject([{ outcome: 'unknown' }]);
+  });
+});
+
 describe('a destructive call', () => {
   const wiping = (options: object) => {
     const wiped: unknown[] = [];
