@@ -104,7 +104,10 @@ export class JsonWriter {
       } else if (name !== key && isNameTaken(table, key, name, (renamed ??= new Set()))) {
         this.walk.report((at) => `${at} stands for two different keys`);
       } else {
-        this.text.add(`${opening}${quote(escapeKey(name))}:`);
+        this.text.add(opening);
+        if (name.length > PIECE_CHARS) yield* this.text.addString(escapeKey(name));
+        else this.text.add(quote(escapeKey(name)));
+        this.text.add(':');
         opening = ',';
         const rest = this.write(valueType, item);
         if (rest) yield* rest;

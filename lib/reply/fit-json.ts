@@ -1,4 +1,4 @@
-import { entriesOf, sizeOf } from '../slices/containers';
+import { sizeOf, Table, WideTable } from '../slices/containers';
 import { head, shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
 
@@ -33,12 +33,23 @@ export function jsonLength(value: unknown, cap: number): number {
       if (length > cap) break;
     }
   } else {
-    for (const [key, item] of entriesOf(value)) {
+    for (const [key, item] of entriesIn(value)) {
       length += jsonLength(key, cap) + jsonLength(item, cap - length) + 2;
       if (length > cap) break;
     }
   }
   return Math.max(length, 2);
+}
+
+/** A large object is measured many times, and listing its keys is slow, so the list is kept. */
+const knownKeys = new WeakMap<object, string[]>();
+
+function* entriesIn(table: object): Generator<readonly [string, unknown]> {
+  for (const part of table instanceof WideTable ? table.parts : [table as Table]) {
+    const keys = knownKeys.get(part) ?? Object.keys(part);
+    if (keys.length > RECORD_KEYS) knownKeys.set(part, keys);
+    for (const key of keys) yield [key, part[key]];
+  }
 }
 
 function fit(value: unknown, chars: number, path: string, omissions: Omission[]): string {
@@ -86,7 +97,7 @@ function fitObject(
   const isRecord = total <= RECORD_KEYS;
   const parts = new Map<string, string>();
   let room = chars - 1;
-  for (const [key, item] of isRecord ? smallestFirst(object, chars) : entriesOf(object)) {
+  for (const [key, item] of isRecord ? smallestFirst(object, chars) : entriesIn(object)) {
     const label = jsonLength(key, room) + 2;
     const fairShare = Math.floor(room / (isRecord ? total - parts.size : 1));
     const share = Math.min(room - label, Math.max(fairShare - label, SMALLEST_PART));

@@ -82,7 +82,7 @@ export interface EvaluationResult {
   readonly text: string;
   /** What the script and its handlers printed, up to `limits.outputChars`. */
   readonly output: string;
-  /** The first returned value, whole. One that has a table of thousands of keys is built when first read. */
+  /** The first returned value, whole. One that has a table of over 1,024 keys is built when first read. */
   readonly value: unknown;
   /** Present when `ok` is false. */
   readonly error?: EvaluationError;

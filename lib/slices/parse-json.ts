@@ -5,7 +5,7 @@ import { shouldPause, type Work } from './work';
 const PIECE_BYTES = 64 * 1024;
 /** Looking ahead starts small in each container, or every level of a deep value would scan the same bytes. */
 const FIRST_PIECE_BYTES = 256;
-const WIDE_KEYS = 4096;
+const WIDE_KEYS = 1024;
 /** Beyond every allowed `valueDepth`, and within what the stack holds. */
 const DEEPEST = 520;
 

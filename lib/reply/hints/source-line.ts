@@ -28,17 +28,21 @@ export function lineAt(script: string, index: number): number {
 /** The script with its comments, and the insides of its strings, turned to spaces. */
 export function blankOut(script: string): string {
   const opening = /(--)?\[(=*)\[|--|["']/g;
-  const pieces: string[] = [];
+  let blanked = '';
   let position = 0;
   for (let match; (match = opening.exec(script)); opening.lastIndex = position) {
     const [token, , level] = match;
     const end = endOf(script, token, level, opening.lastIndex);
-    const inside = script.slice(match.index, end).replace(/[^\n]+/g, (run) => ' '.repeat(run.length));
-    const isQuoted = token.length === 1 && end - match.index > 1 && script[end - 1] === token;
-    pieces.push(script.slice(position, match.index), isQuoted ? token + inside.slice(1, -1) + token : inside);
+    const quote = token.length === 1 && end - match.index > 1 && script[end - 1] === token ? token : '';
+    const inside = script.slice(match.index + quote.length, end - quote.length);
+    blanked += script.slice(position, match.index) + quote + spacesFor(inside) + quote;
     position = end;
   }
-  return pieces.join('') + script.slice(position);
+  return blanked + script.slice(position);
+}
+
+function spacesFor(text: string): string {
+  return text.includes('\n') ? text.split('\n').map(spacesFor).join('\n') : ' '.repeat(text.length);
 }
 
 /** Where the string or comment that `token` opened ends. An unfinished one takes its line, or all the rest. */
