@@ -97,7 +97,7 @@ function fitObject(
   const isRecord = total <= RECORD_KEYS;
   const parts = new Map<string, string>();
   let room = chars - 1;
-  for (const [key, item] of isRecord ? smallestFirst(object, chars) : entriesIn(object)) {
+  for (const [key, item] of isRecord ? smallestFirst(Object.entries(object), chars) : entriesIn(object)) {
     const label = jsonLength(key, room) + 2;
     const fairShare = Math.floor(room / (isRecord ? total - parts.size : 1));
     const share = Math.min(room - label, Math.max(fairShare - label, SMALLEST_PART));
@@ -111,11 +111,15 @@ function fitObject(
   return `{${(isRecord ? Object.keys(object).flatMap((key) => parts.get(key) ?? []) : [...parts.values()]).join(',')}}`;
 }
 
-function smallestFirst(object: Record<string, unknown>, cap: number): [string, unknown][] {
-  return Object.entries(object)
-    .map(([key, value]) => ({ key, value, length: jsonLength(value, cap) }))
-    .sort((a, b) => a.length - b.length)
-    .map(({ key, value }) => [key, value]);
+/** Fields are measured only as far as a fair share of the room. Those that pass it will be cut, in any order. */
+function smallestFirst(fields: [string, unknown][], room: number): [string, unknown][] {
+  const share = room / fields.length;
+  const measured = fields.map((field) => ({ field, length: jsonLength(field[1], share) }));
+  const small = measured.filter(({ length }) => length <= share).sort((a, b) => a.length - b.length);
+  if (small.length === 0) return fields;
+  const large = measured.filter(({ length }) => length > share).map(({ field }) => field);
+  const used = small.reduce((sum, { length }) => sum + length, 0);
+  return [...small.map(({ field }) => field), ...smallestFirst(large, room - used)];
 }
 
 function childPath(path: string, key: string): string {
