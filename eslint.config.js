@@ -19,7 +19,7 @@ const mayImport = {
   // A DTO's instance must not leave as free-form JSON, whichever source's function returns it.
   'sources/schema': [...SOURCE, 'sources/classes/types/dto-members'],
   'sources/mcp': [...SOURCE, 'sources/schema'],
-  reference: ['text', 'catalog'],
+  reference: ['text', 'catalog', 'slices'],
   sandbox: ['slices'],
   lua: [],
   guest: ['lua', 'sandbox/protocol', 'sandbox/frames', 'sandbox/wire-value', 'sandbox/setup'],

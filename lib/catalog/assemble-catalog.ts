@@ -133,6 +133,7 @@ function checkShapeNames(functions: readonly Placed<ApiFunction>[], problems: De
   for (const { place, value: fn } of functions) {
     const types = fn.parameters.map(({ type }) => type).concat(fn.returns ?? []);
     for (const shape of collectShapes(types, seen)) {
+      if (shape.naming !== undefined) continue;
       const rival = byName.get(shape.name);
       if (rival === undefined) byName.set(shape.name, { place, value: shape });
       const fault = shapeNameFault(shape, rival);

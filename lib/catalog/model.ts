@@ -21,8 +21,10 @@ export type ValueType =
 
 /** A table with named fields. Shapes can refer to themselves, so a walk must track those it has seen. */
 export interface Shape {
-  /** Unique in the catalog, and valid as a luadoc class name. */
+  /** Valid as a luadoc class name. An author's class has it alone; for the others, see `Classes`. */
   readonly name: string;
+  /** Set unless it is an author's class: it is named after its schema, or after the place where it stands. */
+  readonly naming?: 'schema' | 'place';
   readonly description: string;
   readonly fields: readonly Field[];
   /** The type of keys beyond `fields`, where a JSON Schema allows them. */

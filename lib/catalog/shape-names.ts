@@ -1,31 +1,84 @@
-import type { ApiFunction } from './model';
-import type { Placed } from './service-part';
+import type { Catalog, CatalogFunction, Shape, ValueType } from './model';
 import { collectShapes } from './value-types';
 
-/** Hands out class names that nothing else in the catalog has. */
+/** The most letters in a name that we make up. */
+const LONGEST_NAME = 40;
+
+/** Lets the services of one catalog give one shape to a named schema that several of them have. */
 export class ShapeNames {
-  private taken: Set<string> | undefined;
+  private readonly shared = new Map<unknown, unknown>();
 
-  /** `others` are the functions whose shapes already have names. */
-  constructor(private readonly others: readonly Placed<ApiFunction>[]) {}
+  /** This catalog's one instance of `Describer`. The caller brings the class, so that it loads only if used. */
+  sharedBy<Describer>(Describer: new () => Describer): Describer {
+    if (!this.shared.has(Describer)) this.shared.set(Describer, new Describer());
+    return this.shared.get(Describer) as Describer;
+  }
+}
 
-  /** `files.read_file` and `args` give `FilesReadFileArgs`. */
-  claim(functionName: string, role: string): string {
-    const words = `${functionName} ${role}`.match(/[A-Za-z0-9]+/g) ?? [];
-    const joined = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
-    const wanted = /^[A-Z]/.test(joined) ? joined : `Table${joined}`;
-    this.taken ??= this.namesInUse();
-    let name = wanted;
-    for (let number = 2; this.taken.has(name); number += 1) name = `${wanted}${number}`;
-    this.taken.add(name);
-    return name;
+/** `files.read_file` and `args` give `FilesReadFileArgs`. With a role, a long name loses its first words. */
+export function className(owner: string, role: string): string {
+  const words = (`${owner} ${role}`.match(/[\p{L}\p{N}]+/gu) ?? []).map(
+    (word) => word.charAt(0).toUpperCase() + word.slice(1),
+  );
+  while (role !== '' && words.length > 1 && words.join('').length > LONGEST_NAME) words.shift();
+  const joined = words.join('');
+  return /^\p{L}/u.test(joined) ? joined : `Table${joined}`;
+}
+
+export function argumentTypes(fn: CatalogFunction): ValueType[] {
+  return fn.kind === 'guest' ? [] : fn.parameters.map((parameter) => parameter.type);
+}
+
+/** The types that a function's parameters and result mention directly. */
+export function rootTypes(fn: CatalogFunction): ValueType[] {
+  return fn.kind === 'guest' ? [] : argumentTypes(fn).concat(fn.returns ?? []);
+}
+
+/**
+ * The classes of a catalog, each with a name of its own. Where several want one name, the later get numbers.
+ * That is settled for each caller's catalog, so that a number never tells of a function which is hidden.
+ */
+export class Classes {
+  readonly byName = new Map<string, Shape>();
+  /** Those that can be in a function's arguments. */
+  readonly sent = new Set<Shape>();
+  private readonly numbered = new Map<Shape, string>();
+
+  constructor(catalog: Catalog) {
+    const functions = [...catalog.functions.values()];
+    collectShapes(functions.flatMap(argumentTypes), this.sent);
+    const shapes = collectShapes(functions.flatMap(rootTypes), new Set());
+    const rivals: Shape[] = [];
+    for (const naming of [undefined, 'schema', 'place']) {
+      for (const shape of shapes.filter((candidate) => candidate.naming === naming)) {
+        if (!this.byName.has(shape.name)) this.byName.set(shape.name, shape);
+        else if (naming !== undefined) rivals.push(shape);
+      }
+    }
+    const lastNumbers = new Map<string, number>();
+    for (const shape of rivals) {
+      let number = (lastNumbers.get(shape.name) ?? 1) + 1;
+      while (this.byName.has(`${shape.name}${number}`)) number += 1;
+      lastNumbers.set(shape.name, number);
+      this.byName.set(`${shape.name}${number}`, shape);
+      this.numbered.set(shape, `${shape.name}${number}`);
+    }
   }
 
-  private namesInUse(): Set<string> {
-    const types = this.others.flatMap(({ value: { parameters, returns } }) => [
-      ...parameters.map(({ type }) => type),
-      ...(returns ? [returns] : []),
-    ]);
-    return new Set(collectShapes(types, new Set()).map(({ name }) => name));
+  nameOf(shape: Shape): string {
+    return this.numbered.get(shape) ?? shape.name;
   }
+}
+
+const classes = new WeakMap<Catalog, Classes>();
+
+export function classesOf(catalog: Catalog): Classes {
+  const known = classes.get(catalog) ?? new Classes(catalog);
+  classes.set(catalog, known);
+  return known;
+}
+
+/** What a caller who sees this catalog knows the shape as. */
+export function nameIn(catalog: Catalog, shape: Shape): string {
+  return shape.naming === undefined ? shape.name : classesOf(catalog).nameOf(shape);
 }

@@ -62,7 +62,10 @@ function checkArguments(call: ActiveCall, { args, exceeded }: GuestCall): MaybeP
     (checked) => {
       if (checked.ok) return checked.value;
       logThrown(environment.logger, fn.name, checked.thrown);
-      throw new CallFailure('argument', `${problemList(checked.problems)}\n${usage(fn)}`);
+      throw new CallFailure(
+        'argument',
+        `${problemList(checked.problems)}\n${usage(fn, environment.catalog)}`,
+      );
     },
   );
 }

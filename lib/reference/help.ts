@@ -1,5 +1,6 @@
 import { type Catalog, type CatalogFunction, type CatalogService, namespacesOf } from '../catalog/model';
-import { namedShapes, shapeLine, signature, signatureLine, summary } from './signature';
+import { shapeLines, signature, signatureLine, summary } from './signature';
+import { tagsText } from './tags';
 
 /** What the server says of itself. */
 export interface Introduction {
@@ -15,6 +16,8 @@ export interface Introduction {
 /** Some clients cut a server's instructions at 2 KB. */
 const INSTRUCTION_BYTES = 2000;
 const HELP_API_BYTES = 6000;
+/** What a line of tags takes beside the tags. */
+const TAGS_LINE_BYTES = 40;
 
 export function authorsFunctions(about: Introduction, catalog: Catalog): CatalogFunction[] {
   return [...catalog.functions.values()].filter((fn) => fn.kind === 'guest' || fn.service !== about.builtins);
@@ -52,34 +55,64 @@ export function helpText(about: Introduction, catalog: Catalog): string {
 /** The fullest account of the API that fits in `bytes`. */
 function overview(functions: readonly CatalogFunction[], catalog: Catalog, bytes: number): string {
   if (functions.length === 0) return 'No API functions are available.';
-  const types = (): string[] => namedShapes(functions).map(shapeLine);
-  const heading = 'All functions (docs has the details):';
-  const signatureAccounts = [
-    () => [heading, ...functions.map(signatureLine), ...types()],
-    () => [heading, ...functions.map(signature), ...types()],
-    () => [heading, ...functions.map(signature)],
-  ];
+  const signatures = linesWithin(bytes, functions, (fn) => signature(fn, catalog));
   const count = `There are ${functions.length} functions: find them with search.`;
   const accounts = [
-    // No signature is shorter than four bytes, so a large API need not be written out to be measured.
-    ...(functions.length * 4 > bytes ? [] : signatureAccounts),
-    () => [count, ...namespaceLines(functions, catalog)],
-    () => [count, `Namespaces: ${namespacesOf(functions).join(', ')}`],
+    ...(signatures === undefined ? [] : signatureAccounts(functions, signatures, catalog, bytes)),
+    [count, ...namespaceLines(functions, catalog, bytes - count.length - 1)],
+    [count, `Namespaces: ${namespacesOf(functions).join(', ')}`],
   ];
-  for (const account of accounts) {
-    const text = account().join('\n');
-    if (Buffer.byteLength(text) <= bytes) return text;
-  }
-  return count;
+  return accounts.map((lines) => lines.join('\n')).find((text) => Buffer.byteLength(text) <= bytes) ?? count;
 }
 
-function namespaceLines(functions: readonly CatalogFunction[], catalog: Catalog): string[] {
-  const counts = new Map<string, number>();
-  for (const { namespace } of functions) {
-    if (namespace !== undefined) counts.set(namespace, (counts.get(namespace) ?? 0) + 1);
+/** Absent if they do not fit, which a large API shows long before it is all written out. */
+function linesWithin<T>(
+  chars: number,
+  items: readonly T[],
+  lineOf: (item: T) => string,
+): string[] | undefined {
+  const lines: string[] = [];
+  let used = 0;
+  for (const item of items) {
+    const line = lineOf(item);
+    if ((used += line.length) > chars) return undefined;
+    lines.push(line);
+  }
+  return lines;
+}
+
+function signatureAccounts(
+  functions: readonly CatalogFunction[],
+  signatures: readonly string[],
+  catalog: Catalog,
+  bytes: number,
+): string[][] {
+  const heading = 'All functions (docs has the details):';
+  // No class takes fewer than seven bytes, so more than this many would not fit anyway.
+  const types = shapeLines(functions, catalog, { most: bytes / 7 });
+  return [
+    [heading, ...functions.map((fn) => signatureLine(fn, catalog)), ...types],
+    [heading, ...signatures, ...types],
+    [heading, ...signatures],
+  ];
+}
+
+/** A line for each namespace. What is left of `bytes` is shared among their tags. */
+function namespaceLines(functions: readonly CatalogFunction[], catalog: Catalog, bytes: number): string[] {
+  const groups = new Map<string | undefined, CatalogFunction[]>();
+  for (const fn of functions) {
+    if (groups.get(fn.namespace)?.push(fn) === undefined) groups.set(fn.namespace, [fn]);
   }
   const descriptions = new Map(catalog.services.map((service) => [service.namespace, service.description]));
-  return [...counts].map(([namespace, count]) =>
-    `${namespace} (${count}) ${summary(descriptions.get(namespace) ?? '')}`.trimEnd(),
-  );
+  const entries = Array.from(groups, ([namespace, members]) => ({
+    members,
+    line:
+      namespace && `${namespace} (${members.length}) ${summary(descriptions.get(namespace) ?? '')}`.trimEnd(),
+  }));
+  const tagged = entries.filter(({ members }) => members.some(({ tags }) => tags?.length)).length;
+  const spare = bytes - Buffer.byteLength(entries.map(({ line }) => line).join('\n'));
+  return entries.flatMap(({ members, line }) => {
+    const tags = tagged === 0 ? '' : tagsText(members, spare / tagged - TAGS_LINE_BYTES);
+    return [line ?? '', tags && `  Tags, for list: ${tags}`].filter((text) => text !== '');
+  });
 }

@@ -1,12 +1,15 @@
-import type { Catalog, CatalogFunction } from '../catalog/model';
+import type { Catalog, CatalogFunction, Shape } from '../catalog/model';
+import { classesOf } from '../catalog/shape-names';
+import { shouldPause, type Work } from '../slices/work';
 import { shorten } from '../text/cut-text';
-import { didYouMeanLines } from '../text/did-you-mean';
+import { didYouMeanLines, suggestName } from '../text/did-you-mean';
 import { nearest } from '../text/nearest';
 import { ENVIRONMENT_FUNCTIONS } from './environment';
-import { luadoc } from './luadoc';
+import { fittedDocs, roomIn } from './fitted-docs';
 import { signatureLine } from './signature';
-import { reachableShapes, rootTypes } from './type-text';
 
+/** Finding what was meant takes a look at every name, and three lines to say. */
+const MOST_ADVISED = 5;
 const MOST_NAMES = 50;
 const REQUEST_CHARS = 10_000;
 
@@ -14,21 +17,23 @@ const REQUEST_CHARS = 10_000;
 export function similarFunctions(catalog: Catalog, name: string, others: readonly string[] = []): string[] {
   const names = [...catalog.functions.keys(), ...others];
   const lastPart = (full: string): string => full.slice(full.lastIndexOf('.') + 1);
-  const sameEnding = names.filter((candidate) => lastPart(candidate) === lastPart(name));
-  const [nearEnding] = nearest(lastPart(name), new Set(names.map(lastPart)));
-  const found = [
-    ...nearest(name, names, 3),
-    ...sameEnding,
-    ...names.filter((candidate) => lastPart(candidate) === nearEnding),
-  ];
+  const endings = names.map(lastPart);
+  const endingIn = (ending: string | undefined): string[] =>
+    names.filter((_, index) => endings[index] === ending);
+  const [nearEnding] = nearest(lastPart(name), endings);
+  const found = [...nearest(name, names, 3), ...endingIn(lastPart(name)), ...endingIn(nearEnding)];
   return [...new Set(found)].slice(0, 3);
 }
 
 /**
- * Luadoc for names separated by commas or spaces. A namespace stands for its functions, and a class
- * for the first function that uses it. `found` is false when no name is known.
+ * Luadoc for names of functions and classes, separated by commas or spaces, in about `chars`. A namespace
+ * stands for its functions. `found` is false when no name is known.
  */
-export function docsText(catalog: Catalog, request: string): { text: string; found: boolean } {
+export function* docsText(
+  catalog: Catalog,
+  request: string,
+  chars: number,
+): Work<{ text: string; found: boolean }> {
   const tooMany = { text: `Give at most ${MOST_NAMES} names at once.`, found: false };
   if (request.length > REQUEST_CHARS) return tooMany;
   const words = request.replace(/\([^()]*\)/g, ' ').split(/[\s,;"'`]+/);
@@ -37,31 +42,37 @@ export function docsText(catalog: Catalog, request: string): { text: string; fou
   if (names.length > MOST_NAMES) return tooMany;
 
   const functions = new Set<CatalogFunction>();
+  const classes: Shape[] = [];
   const complaints: string[] = [];
   for (const name of names) {
+    if (shouldPause(catalog.functions.size)) yield;
     const matches = functionsNamed(catalog, name.replace(':', '.'));
     for (const fn of matches) functions.add(fn);
-    if (matches.length === 0) complaints.push(unknownName(catalog, name));
+    const shape = classesOf(catalog).byName.get(name);
+    if (shape !== undefined) classes.push(shape);
+    if (shape !== undefined || matches.length > 0) continue;
+    const advice = complaints.length < MOST_ADVISED ? ` ${adviceOn(catalog, name)}` : '';
+    complaints.push(`There is no function ${shorten(name, 100)}.${advice}`);
   }
-  const docs = functions.size > 0 ? [luadoc([...functions])] : [];
-  return { text: [...complaints, ...docs].join('\n\n'), found: functions.size > 0 };
+  const found = functions.size + classes.length > 0;
+  if (!found) return { text: complaints.join('\n\n'), found };
+  if (shouldPause(catalog.functions.size)) yield;
+  const room = roomIn(catalog, chars - [...complaints, ''].join('\n\n').length);
+  return { text: [...complaints, fittedDocs(catalog, [...functions], classes, room)].join('\n\n'), found };
 }
 
 function functionsNamed(catalog: Catalog, name: string): CatalogFunction[] {
   const exact = catalog.functions.get(name) ?? ENVIRONMENT_FUNCTIONS.find((fn) => fn.name === name);
   if (exact) return [exact];
-  const all = [...catalog.functions.values(), ...ENVIRONMENT_FUNCTIONS];
-  const members = all.filter((fn) => fn.name.startsWith(`${name}.`));
-  if (members.length > 0) return members;
-  const user = all.find((fn) => reachableShapes(rootTypes(fn)).some((shape) => shape.name === name));
-  return user ? [user] : [];
+  const prefix = `${name}.`;
+  return [...catalog.functions.values(), ...ENVIRONMENT_FUNCTIONS].filter((fn) => fn.name.startsWith(prefix));
 }
 
-function unknownName(catalog: Catalog, name: string): string {
+function adviceOn(catalog: Catalog, name: string): string {
   const similar = similarFunctions(catalog, name).flatMap((other) => catalog.functions.get(other) ?? []);
-  const advice =
-    similar.length > 0
-      ? didYouMeanLines(similar.map(signatureLine))
-      : 'search finds one by what it does, and list shows them all.';
-  return `There is no function ${shorten(name, 100)}. ${advice}`;
+  if (similar.length > 0) return didYouMeanLines(similar.map((fn) => signatureLine(fn, catalog)));
+  return (
+    suggestName(name, classesOf(catalog).byName.keys()) ??
+    'search finds one by what it does, and list shows them all.'
+  );
 }

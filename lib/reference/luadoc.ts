@@ -1,7 +1,30 @@
-import type { ApiFunction, CatalogFunction, Field, GuestFunction, Shape } from '../catalog/model';
+import type {
+  ApiFunction,
+  Catalog,
+  CatalogFunction,
+  Field,
+  GuestFunction,
+  Shape,
+  ValueType,
+} from '../catalog/model';
+import { argumentTypes, nameIn, rootTypes } from '../catalog/shape-names';
 import { luaKey, luaLiteral, luaString } from '../text/lua-names';
-import { oneLine } from './signature';
-import { reachableShapes, reachableTypes, rootTypes, STRING_ALIASES, typeText } from './type-text';
+import { oneLine, summary } from './signature';
+import {
+  fieldTypes,
+  fieldTypeText,
+  type Notation,
+  optionalTypeText,
+  reachableShapes,
+  reachableTypes,
+  STRING_ALIASES,
+  typeText,
+} from './type-text';
+
+/** How much a class says of its fields: all, the first sentence, or only their types. */
+type Detail = 'full' | 'brief' | 'bare';
+
+const ENUM_MEMBERS = { full: Infinity, brief: 40, bare: 12 } as const;
 
 export const EFFECT_TEXT = {
   read: 'read (changes nothing)',
@@ -13,19 +36,32 @@ export const EFFECT_TEXT = {
 const VISIBILITIES = new Set(['private', 'protected', 'public', 'package']);
 
 /** Luadoc of the functions, followed by every class and alias that they use. */
-export function luadoc(functions: readonly CatalogFunction[]): string {
+export function luadoc(functions: readonly CatalogFunction[], catalog: Catalog): string {
   const roots = functions.flatMap(rootTypes);
-  const kinds = new Set<string>(reachableTypes(roots).map((type) => type.kind));
-  const aliases = Object.entries(STRING_ALIASES)
-    .filter(([kind]) => kinds.has(kind))
-    .map(([, alias]) => [...comment(alias.meaning), `---@alias ${alias.name} string`]);
+  const shapes = [...reachableShapes(roots)];
+  const sent = new Set(reachableShapes(functions.flatMap(argumentTypes)));
   return [
-    ...functions.map((fn) => (fn.kind === 'api' ? functionLines(fn) : guestLines(fn))),
-    ...reachableShapes(roots).map(classLines),
-    ...aliases,
-  ]
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+    ...functions.map((fn) => functionBlock(fn, catalog)),
+    ...shapes.map((shape) => classBlock(shape, { catalog, isSent: sent.has(shape) }, 'full')),
+    ...aliasBlocks([...roots, ...shapes.flatMap(fieldTypes)]),
+  ].join('\n\n');
+}
+
+export function functionBlock(fn: CatalogFunction, catalog: Catalog): string {
+  return (fn.kind === 'api' ? functionLines(fn, catalog) : guestLines(fn)).join('\n');
+}
+
+/** The aliases that these types name themselves, without those in their fields. */
+export function aliasBlocks(types: readonly ValueType[]): string[] {
+  const kinds = new Set<string>(
+    Array.from(
+      reachableTypes(types, () => false),
+      (type) => type.kind,
+    ),
+  );
+  return Object.entries(STRING_ALIASES)
+    .filter(([kind]) => kinds.has(kind))
+    .map(([, alias]) => [...comment(alias.meaning), `---@alias ${alias.name} string`].join('\n'));
 }
 
 /** Free text as comment lines, none of which can be taken for an annotation or for code. */
@@ -37,15 +73,17 @@ export function comment(text: string): string[] {
     .map((line) => `---${line.replace(/[^\P{Cc}\t]/gu, ' ').replace(/^([\s-]*)([@|])/, '$1\\$2')}`.trimEnd());
 }
 
-function functionLines(fn: ApiFunction): string[] {
+function functionLines(fn: ApiFunction, catalog: Catalog): string[] {
   return [
     ...comment(fn.description),
     '---',
     `---Effect: ${EFFECT_TEXT[fn.effect]}`,
     ...fn.examples.flatMap((example) => ['---', '---Example:', ...comment(fenced(example))]),
     ...(fn.deprecated === undefined ? [] : [`---@deprecated ${oneLine(fn.deprecated)}`.trimEnd()]),
-    ...fn.parameters.map((parameter) => annotation('param', parameter.name, parameter)),
-    ...(fn.returns ? [`---@return ${typeText(fn.returns)}`] : []),
+    ...fn.parameters.map((parameter) =>
+      annotation('param', parameter.name, parameter, { catalog, isSent: true }),
+    ),
+    ...(fn.returns ? [`---@return ${typeText(fn.returns, { catalog })}`] : []),
     `function ${fn.name}(${fn.parameters.map((parameter) => parameter.name).join(', ')}) end`,
   ];
 }
@@ -63,20 +101,27 @@ function guestLines(fn: GuestFunction): string[] {
   ];
 }
 
-function classLines(shape: Shape): string[] {
+export function classBlock(shape: Shape, given: Notation, detail: Detail): string {
+  const notation = { ...given, enumMembers: ENUM_MEMBERS[detail] };
   const key = (name: string): string => (VISIBILITIES.has(name) ? `[${luaString(name)}]` : luaKey(name));
+  const shortened = (text: string): string => {
+    if (detail === 'full') return text;
+    return detail === 'brief' ? summary(text) : '';
+  };
   return [
-    ...comment(shape.description),
-    `---@class ${shape.name}`,
-    ...shape.fields.map((field) => annotation('field', key(field.name), field)),
-    ...(shape.rest ? [`---@field [string] ${typeText(shape.rest)}`] : []),
-  ];
+    ...comment(shortened(shape.description)),
+    `---@class ${nameIn(notation.catalog, shape)}`,
+    ...shape.fields.map((field) =>
+      annotation('field', key(field.name), { ...field, description: shortened(field.description) }, notation),
+    ),
+    ...(shape.rest ? [`---@field [string] ${optionalTypeText(shape.rest, notation)}`] : []),
+  ].join('\n');
 }
 
 /** The `#` keeps a description from being read as more of the type. */
-function annotation(tag: 'param' | 'field', name: string, field: Field): string {
+function annotation(tag: 'param' | 'field', name: string, field: Field, notation: Notation): string {
   const text = fieldNotes(field);
-  return `---@${tag} ${name}${field.optional ? '?' : ''} ${typeText(field.type)}${text && ` # ${text}`}`;
+  return `---@${tag} ${name}${field.optional ? '?' : ''} ${fieldTypeText(field, notation)}${text && ` # ${text}`}`;
 }
 
 /** A field's description, constraints, default and deprecation, on one line. */

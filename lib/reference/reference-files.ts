@@ -1,9 +1,10 @@
 import { type Catalog, type CatalogFunction, type Field, namespacesOf } from '../catalog/model';
+import { classesOf, nameIn, rootTypes } from '../catalog/shape-names';
 import { ENVIRONMENT_FUNCTIONS } from './environment';
 import { authorsFunctions, type Introduction } from './help';
 import { backticksAround, comment, EFFECT_TEXT, fenced, fieldNotes, luadoc } from './luadoc';
 import { oneLine, signature } from './signature';
-import { reachableShapes, rootTypes, typeText } from './type-text';
+import { fieldTypeText, type Notation, optionalTypeText, reachableShapes } from './type-text';
 
 const JSON_LIBRARY = `---@class json.null
 
@@ -28,43 +29,53 @@ export function referenceFiles(
     return [...comment(service?.description ?? ''), `${namespace} = {}`].join('\n');
   });
   return {
-    'api.lua': paragraphs(['---@meta', ...tables, luadoc(functions)]),
-    'builtins.lua': paragraphs(['---@meta', JSON_LIBRARY, luadoc([...ENVIRONMENT_FUNCTIONS, ...builtins])]),
-    'reference.md': markdown(about, functions),
+    'api.lua': paragraphs(['---@meta', ...tables, luadoc(functions, catalog)]),
+    'builtins.lua': paragraphs([
+      '---@meta',
+      JSON_LIBRARY,
+      luadoc([...ENVIRONMENT_FUNCTIONS, ...builtins], catalog),
+    ]),
+    'reference.md': markdown(about, functions, catalog),
   };
 }
 
-function markdown(about: Introduction, functions: readonly CatalogFunction[]): string {
-  const shapes = reachableShapes(functions.flatMap(rootTypes));
+function markdown(about: Introduction, functions: readonly CatalogFunction[], catalog: Catalog): string {
+  const shapes = [...reachableShapes(functions.flatMap(rootTypes))];
   return paragraphs([
     `# ${prose(oneLine(about.name))}`,
     prose(about.description ?? ''),
     '## Functions',
-    ...functions.flatMap(functionSection),
+    ...functions.flatMap((fn) => functionSection(fn, catalog)),
     shapes.length > 0 ? '## Classes' : '',
-    ...shapes.flatMap((shape) => [
-      `### ${code(shape.name)}`,
-      prose(shape.description),
-      fieldTable('Field', shape.fields),
-      shape.rest ? `Other keys: ${code(typeText(shape.rest))}.` : '',
-    ]),
+    ...shapes.flatMap((shape) => {
+      const notation = { catalog, isSent: classesOf(catalog).sent.has(shape) };
+      return [
+        `### ${code(nameIn(catalog, shape))}`,
+        prose(shape.description),
+        fieldTable('Field', shape.fields, notation),
+        shape.rest ? `Other keys: ${code(optionalTypeText(shape.rest, notation))}.` : '',
+      ];
+    }),
   ]);
 }
 
-function functionSection(fn: CatalogFunction): string[] {
+function functionSection(fn: CatalogFunction, catalog: Catalog): string[] {
   return [
     `### ${code(fn.name)}`,
-    fenced(signature(fn), 'text'),
+    fenced(signature(fn, catalog), 'text'),
     fn.deprecated === undefined ? '' : `**Deprecated.** ${prose(oneLine(fn.deprecated))}`.trimEnd(),
     prose(fn.description),
     ...(fn.kind === 'api'
-      ? [`Effect: ${EFFECT_TEXT[fn.effect]}.`, fieldTable('Parameter', fn.parameters)]
+      ? [
+          `Effect: ${EFFECT_TEXT[fn.effect]}.`,
+          fieldTable('Parameter', fn.parameters, { catalog, isSent: true }),
+        ]
       : []),
     ...fn.examples.map((example) => fenced(example)),
   ];
 }
 
-function fieldTable(heading: string, fields: readonly Field[]): string {
+function fieldTable(heading: string, fields: readonly Field[], notation: Notation): string {
   if (fields.length === 0) return '';
   const row = (cells: string[]): string =>
     `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
@@ -74,7 +85,7 @@ function fieldTable(heading: string, fields: readonly Field[]): string {
     ...fields.map((field) =>
       row([
         code(oneLine(field.name)),
-        code(typeText(field.type)),
+        code(fieldTypeText(field, notation)),
         field.optional ? 'no' : 'yes',
         prose(fieldNotes(field)),
       ]),

@@ -1,19 +1,26 @@
-import type { ApiFunction, CatalogFunction, Field, Shape, ValueType } from '../catalog/model';
+import type { ApiFunction, Catalog, CatalogFunction, Field, Shape, ValueType } from '../catalog/model';
+import { nameIn } from '../catalog/shape-names';
 import { shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
-import { reachableShapes, typeText } from './type-text';
+import { fieldTypeText, type Notation, optionalTypeText, reachableShapes, typeText } from './type-text';
 
 const ENUM_MEMBERS = 12;
 const SUMMARY_CHARS = 200;
+/** Past this, a table on one line names only some of its fields. */
+const FIELDS_CHARS = 2000;
 
 /** One line that shows how to call a function: `orders.find({ customer: string }) -> Order[]`. */
-export function signature(fn: CatalogFunction): string {
+export function signature(fn: CatalogFunction, catalog: Catalog, fieldsChars = FIELDS_CHARS): string {
   if (fn.kind === 'guest') return fn.signature;
+  const sent = { catalog, isSent: true, enumMembers: ENUM_MEMBERS };
   const table = tableParameter(fn);
   const parameters = table
-    ? [shapeText(table.shape), ...table.others.map((type) => typeText(type, ENUM_MEMBERS))].join(' | ')
-    : fn.parameters.map(fieldText).join(', ');
-  return `${fn.name}(${parameters})${fn.returns ? ` -> ${typeText(fn.returns, ENUM_MEMBERS)}` : ''}`;
+    ? [shapeText(table.shape, sent, fieldsChars), ...table.others.map((type) => typeText(type, sent))].join(
+        ' | ',
+      )
+    : fn.parameters.map((parameter) => fieldText(parameter, sent)).join(', ');
+  const result = fn.returns ? ` -> ${typeText(fn.returns, { ...sent, isSent: false })}` : '';
+  return `${fn.name}(${parameters})${result}`;
 }
 
 /** The one table that a table-style function takes, with whatever it takes in its place. */
@@ -26,30 +33,46 @@ function tableParameter(fn: ApiFunction): { shape: Shape; others: ValueType[] } 
   return { shape: table.shape, others: members.filter((member) => member !== table) };
 }
 
-function fieldText(field: Field): string {
-  return `${luaKey(field.name)}${field.optional ? '?' : ''}: ${typeText(field.type, ENUM_MEMBERS)}`;
+function fieldText(field: Field, notation: Notation): string {
+  return `${luaKey(field.name)}${field.optional ? '?' : ''}: ${fieldTypeText(field, notation)}`;
 }
 
-function shapeText(shape: Shape): string {
-  const parts = shape.fields.map(fieldText);
-  if (shape.rest) parts.push(`[string]: ${typeText(shape.rest, ENUM_MEMBERS)}`);
+/** Once the fields have taken `chars`, the optional ones are left out. */
+function shapeText(shape: Shape, notation: Notation, chars: number): string {
+  const parts: string[] = [];
+  let spare = chars;
+  for (const field of shape.fields) {
+    if (spare < 0 && (field.optional || spare < -FIELDS_CHARS)) continue;
+    const text = fieldText(field, notation);
+    spare -= text.length + 2;
+    if (spare >= 0 || !field.optional) parts.push(text);
+  }
+  if (parts.length < shape.fields.length) parts.push('...');
+  if (shape.rest) parts.push(`[string]: ${optionalTypeText(shape.rest, notation)}`);
   return parts.length === 0 ? '{}' : `{ ${parts.join(', ')} }`;
 }
 
-/** The shapes that these signatures name without spelling out. */
-export function namedShapes(functions: readonly CatalogFunction[], withResults = true): Shape[] {
-  return reachableShapes(
-    functions.flatMap((fn) => {
-      if (fn.kind === 'guest') return [];
-      const inputs = (tableParameter(fn)?.shape.fields ?? fn.parameters).map((field) => field.type);
-      return withResults && fn.returns ? [...inputs, fn.returns] : inputs;
-    }),
-  );
-}
-
-/** `Order = { id: integer, total: integer }` */
-export function shapeLine(shape: Shape): string {
-  return `${shape.name} = ${shapeText(shape)}`;
+/** The shapes that these signatures name without spelling out, each as `Order = { id: integer }`. */
+export function shapeLines(
+  functions: readonly CatalogFunction[],
+  catalog: Catalog,
+  { most, except, withResults = true }: { most: number; except?: ReadonlySet<Shape>; withResults?: boolean },
+): string[] {
+  const api = functions.filter((fn) => fn.kind === 'api');
+  const inputsOf = (fn: ApiFunction): ValueType[] =>
+    (tableParameter(fn)?.shape.fields ?? fn.parameters).map((field) => field.type);
+  const shapes = new Set<Shape>();
+  for (const shape of reachableShapes(
+    api.flatMap((fn) => inputsOf(fn).concat((withResults && fn.returns) || [])),
+  )) {
+    if (!except?.has(shape) && shapes.add(shape).size >= most) break;
+  }
+  const isShown = (shape: Shape): boolean => shapes.has(shape) || except?.has(shape) === true;
+  const sent = new Set(reachableShapes(api.flatMap(inputsOf), isShown));
+  return Array.from(shapes, (shape) => {
+    const notation = { catalog, isSent: sent.has(shape), enumMembers: ENUM_MEMBERS };
+    return `${nameIn(catalog, shape)} = ${shapeText(shape, notation, FIELDS_CHARS)}`;
+  });
 }
 
 /** A full stop ends a sentence unless it closes a common abbreviation; a blank line ends one too. */
@@ -67,10 +90,10 @@ export function oneLine(text: string): string {
 }
 
 /** A signature, then a comment with the summary and whatever a caller must be warned of. */
-export function signatureLine(fn: CatalogFunction): string {
+export function signatureLine(fn: CatalogFunction, catalog: Catalog, fieldsChars?: number): string {
   const warnings = [
     ...(fn.kind === 'api' && fn.effect !== 'read' ? [`[${fn.effect}]`] : []),
     ...(fn.deprecated === undefined ? [] : ['[deprecated]']),
   ];
-  return `${signature(fn)} -- ${[...warnings, summary(fn.description)].join(' ')}`;
+  return `${signature(fn, catalog, fieldsChars)} -- ${[...warnings, summary(fn.description)].join(' ')}`;
 }

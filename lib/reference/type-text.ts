@@ -1,4 +1,5 @@
-import type { CatalogFunction, Shape, ValueType } from '../catalog/model';
+import type { Catalog, Field, Shape, ValueType } from '../catalog/model';
+import { nameIn } from '../catalog/shape-names';
 import { luaString } from '../text/lua-names';
 
 /** Types that are plain strings in Lua, under names that tell a reader what the string holds. */
@@ -8,13 +9,32 @@ export const STRING_ALIASES = {
   bigint: { name: 'integer_string', meaning: 'An integer of any size, as decimal digits in a string.' },
 } as const;
 
-/** A type in luadoc's notation. An enum shows at most `enumMembers` of its members. */
-export function typeText(type: ValueType, enumMembers = Infinity): string {
-  return alternatives(type, 'nil', enumMembers).join('|');
+/** What the text of a type depends on. */
+export interface Notation {
+  /** What the reader can see, which settles the names of classes. */
+  readonly catalog: Catalog;
+  /** Set for what a script sends. */
+  readonly isSent?: boolean;
+  /** The most members that an enum shows. */
+  readonly enumMembers?: number;
 }
 
-/** `nullName` is what null looks like in this position: it is nil everywhere but in a list. */
-function alternatives(type: ValueType, nullName: string, enumMembers: number): string[] {
+/** A type in luadoc's notation. */
+export function typeText(type: ValueType, notation: Notation): string {
+  return alternatives(type, 'nil', notation).join('|');
+}
+
+/** The type of a key that may be absent. A script that sends nil there leaves it out, which is not null. */
+export function optionalTypeText(type: ValueType, notation: Notation): string {
+  return alternatives(type, notation.isSent ? 'json.null' : 'nil', notation).join('|');
+}
+
+export function fieldTypeText({ type, optional, only }: Field, notation: Notation): string {
+  return optional && only !== 'out' ? optionalTypeText(type, notation) : typeText(type, notation);
+}
+
+/** `nullName` is what null looks like in this position. */
+function alternatives(type: ValueType, nullName: string, notation: Notation): string[] {
   switch (type.kind) {
     case 'string':
     case 'integer':
@@ -28,21 +48,21 @@ function alternatives(type: ValueType, nullName: string, enumMembers: number): s
     case 'json':
       return ['any'];
     case 'enum': {
-      const shown = type.values.slice(0, enumMembers).map(literal);
+      const shown = type.values.slice(0, notation.enumMembers).map(literal);
       return shown.length < type.values.length ? [...shown, '...'] : shown;
     }
     case 'list': {
-      const item = alternatives(type.item, 'json.null', enumMembers);
+      const item = alternatives(type.item, 'json.null', notation);
       return [item.length === 1 && type.item.kind !== 'enum' ? `${item[0]}[]` : `(${item.join('|')})[]`];
     }
     case 'map':
-      return [`table<string, ${typeText(type.value, enumMembers)}>`];
+      return [`table<string, ${optionalTypeText(type.value, notation)}>`];
     case 'object':
-      return [type.shape.name];
+      return [nameIn(notation.catalog, type.shape)];
     case 'union':
-      return [...new Set(type.members.flatMap((member) => alternatives(member, nullName, enumMembers)))];
+      return [...new Set(type.members.flatMap((member) => alternatives(member, nullName, notation)))];
     case 'nullable':
-      return [...new Set([...alternatives(type.type, nullName, enumMembers), nullName])];
+      return [...new Set([...alternatives(type.type, nullName, notation), nullName])];
   }
 }
 
@@ -50,30 +70,37 @@ function literal(value: string | number | boolean): string {
   return typeof value === 'string' ? luaString(value) : String(value);
 }
 
-/** The types that a function's parameters and result mention directly. */
-export function rootTypes(fn: CatalogFunction): ValueType[] {
-  if (fn.kind === 'guest') return [];
-  return [...fn.parameters.map((parameter) => parameter.type), ...(fn.returns ? [fn.returns] : [])];
+export function fieldTypes({ fields, rest }: Shape): ValueType[] {
+  return fields.map((field) => field.type).concat(rest ?? []);
 }
 
-/** Every type that `roots` lead to, themselves included, nearest first. A shape is entered once. */
-export function reachableTypes(roots: readonly ValueType[]): ValueType[] {
-  const found = [...roots];
-  const entered = new Set<Shape>();
+/**
+ * Every type that `roots` lead to, themselves included, nearest first. A shape comes once, and is entered if
+ * `enters` says so. The walk goes only as far as it is read.
+ */
+export function* reachableTypes(
+  roots: readonly ValueType[],
+  enters: (shape: Shape) => boolean = () => true,
+): Generator<ValueType> {
+  const found = new Set(roots);
+  const met = new Set<Shape>();
   for (const type of found) {
-    if (type.kind === 'list') found.push(type.item);
-    else if (type.kind === 'map') found.push(type.value);
-    else if (type.kind === 'nullable') found.push(type.type);
-    else if (type.kind === 'union') found.push(...type.members);
-    else if (type.kind === 'object' && !entered.has(type.shape)) {
-      entered.add(type.shape);
-      found.push(...type.shape.fields.map((field) => field.type));
-      if (type.shape.rest) found.push(type.shape.rest);
+    if (type.kind === 'object' && met.has(type.shape)) continue;
+    yield type;
+    if (type.kind === 'list') found.add(type.item);
+    else if (type.kind === 'map') found.add(type.value);
+    else if (type.kind === 'nullable') found.add(type.type);
+    else if (type.kind === 'union') for (const member of type.members) found.add(member);
+    else if (type.kind === 'object') {
+      met.add(type.shape);
+      if (enters(type.shape)) for (const inner of fieldTypes(type.shape)) found.add(inner);
     }
   }
-  return found;
 }
 
-export function reachableShapes(roots: readonly ValueType[]): Shape[] {
-  return [...new Set(reachableTypes(roots).flatMap((type) => (type.kind === 'object' ? [type.shape] : [])))];
+export function* reachableShapes(
+  roots: readonly ValueType[],
+  enters?: (shape: Shape) => boolean,
+): Generator<Shape> {
+  for (const type of reachableTypes(roots, enters)) if (type.kind === 'object') yield type.shape;
 }

@@ -1,6 +1,6 @@
 import type { Catalog, CatalogFunction } from '../catalog/model';
 import { similarFunctions } from '../reference/lookup';
-import { namedShapes, shapeLine, signature } from '../reference/signature';
+import { shapeLines, signature } from '../reference/signature';
 import { head, shorten } from '../text/cut-text';
 import { didYouMean } from '../text/did-you-mean';
 import { foreignNameAdvice } from './hints/foreign-names';
@@ -81,13 +81,13 @@ function suggestions(catalog: Catalog, written: string, known: readonly string[]
   );
   if (similar.length === 0) return [foreign ?? 'Find the right one with search, or see them all with list.'];
   const best = catalog.functions.get(similar[0] ?? '');
-  return [[didYouMean(...similar), foreign ?? []].flat().join(' '), ...(best ? [usage(best)] : [])];
+  return [[didYouMean(...similar), foreign ?? []].flat().join(' '), ...(best ? [usage(best, catalog)] : [])];
 }
 
 /** The signature, and the fields of the tables nested in its arguments. */
-export function usage(fn: CatalogFunction): string {
-  const shapes = namedShapes([fn], false).slice(0, MOST_USAGE_SHAPES);
-  return [`usage:  ${signature(fn)}`, ...shapes.map(shapeLine)].join('\n        ');
+export function usage(fn: CatalogFunction, catalog: Catalog): string {
+  const shapes = shapeLines([fn], catalog, { most: MOST_USAGE_SHAPES, withResults: false });
+  return [`usage:  ${signature(fn, catalog)}`, ...shapes].join('\n        ');
 }
 
 /** Several problems under one heading, one on a line. */

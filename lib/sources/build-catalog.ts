@@ -27,7 +27,6 @@ export function reflectServices(services: readonly LuaService[]): ServicePart[] 
     (service) => functionSources.get(service) ?? reflectService(service, shapes),
   );
   shapes.finish();
-  // The author's classes keep their names, and the other sources take those that are left.
-  const names = new ShapeNames(entries.flatMap((entry) => ('reflect' in entry ? [] : entry.functions)));
+  const names = new ShapeNames();
   return entries.map((entry) => ('reflect' in entry ? entry.reflect(names) : entry));
 }

@@ -1,18 +1,20 @@
 import type * as Validators from 'class-validator';
-import type { CatalogFunction } from '../catalog/model';
+import type { Catalog, CatalogFunction } from '../catalog/model';
 import { Doc } from '../decorators/doc';
 import { Field } from '../decorators/field';
 import { LuaFunction } from '../decorators/lua-function';
 import { Param } from '../decorators/param';
 import { Int, Nothing, unionOf } from '../decorators/type-expression';
+import { fittedDocs, roomIn } from '../reference/fitted-docs';
 import { helpText } from '../reference/help';
 import { listPage, PER_PAGE } from '../reference/listing';
 import { docsText } from '../reference/lookup';
-import { luadoc } from '../reference/luadoc';
+import type { Hit } from '../reference/search/search-index';
 import { signature, summary } from '../reference/signature';
 import type { Runtime } from '../server/runtime';
 import { LuaError } from '../service/lua-error';
 import { LuaService } from '../service/lua-service';
+import { inSlices, shouldPause, type Work } from '../slices/work';
 import { HITS } from './tool-definitions';
 
 // The package's index takes over 100 ms to load, which a server with no validators of its own need not pay.
@@ -28,6 +30,7 @@ class ApiListQuery {
   @Field(() => Int) @Min(1) page: number = 1;
   @Field(() => Int) @Min(1) @Max(PER_PAGE.max) per_page: number = PER_PAGE.default;
   @Doc('Only this namespace.') @Field(() => String, { optional: true }) namespace?: string;
+  @Doc('Only this tag.') @Field(() => String, { optional: true }) tag?: string;
 }
 
 class ApiDocsQuery {
@@ -77,12 +80,10 @@ export class BuiltinService extends LuaService {
     given: ApiSearchQuery | string,
   ): Promise<ApiMatch[]> {
     const { query, count } = typeof given === 'string' ? { query: given, count: HITS.default } : given;
-    const hits = await this.runtime().search(query, count, this.context.auth);
-    return hits.map(({ fn, score }) => ({
-      ...summarised(fn),
-      docs: luadoc([fn]),
-      score: Number(score.toPrecision(4)),
-    }));
+    const runtime = this.runtime();
+    const catalog = runtime.catalogFor(this.context.auth);
+    const hits = await runtime.search(query, count, this.context.auth);
+    return inSlices(matchesOf(hits, catalog, runtime.limits.outputChars));
   }
 
   @LuaFunction({ returns: () => ApiPage, effect: 'read' })
@@ -93,27 +94,44 @@ export class BuiltinService extends LuaService {
   ): ApiPage {
     const runtime = this.runtime();
     const request = typeof given === 'object' ? { ...given, perPage: given.per_page } : { namespace: given };
-    const found = listPage(runtime.about, runtime.catalogFor(this.context.auth), request);
+    const catalog = runtime.catalogFor(this.context.auth);
+    const found = listPage(runtime.about, catalog, request);
     if ('problem' in found) throw new LuaError(found.problem);
     const more = found.page < found.pages;
-    return { apis: found.functions.map(summarised), more, next_page: more ? found.page + 1 : undefined };
+    return {
+      apis: found.functions.map((fn) => summarised(fn, catalog)),
+      more,
+      next_page: more ? found.page + 1 : undefined,
+    };
   }
 
   @LuaFunction({ returns: () => Nothing, effect: 'read' })
-  @Doc('Print the luadoc of functions, with every class that they use.', {
+  @Doc('Print the luadoc of functions or classes, with the classes that they use.', {
     example: 'api_docs("api_search")',
   })
-  apiDocs(
+  async apiDocs(
     @Param('query', 'A name, or a table.', { type: () => unionOf(ApiDocsQuery, String) })
     given: ApiDocsQuery | string,
-  ): void {
+  ): Promise<void> {
     const names = typeof given === 'string' ? given : [given.name].flat().join(',');
-    const { text, found } = docsText(this.runtime().catalogFor(this.context.auth), names);
+    const runtime = this.runtime();
+    const catalog = runtime.catalogFor(this.context.auth);
+    const { text, found } = await inSlices(docsText(catalog, names, runtime.limits.outputChars));
     if (!found) throw new LuaError(text);
     this.context.println(text);
   }
 }
 
-function summarised(fn: CatalogFunction): ApiSummary {
-  return { name: fn.name, signature: signature(fn), description: summary(fn.description) };
+function* matchesOf(hits: readonly Hit[], catalog: Catalog, chars: number): Work<ApiMatch[]> {
+  const matches: ApiMatch[] = [];
+  for (const { fn, score } of hits) {
+    if (shouldPause(Infinity)) yield;
+    const docs = fittedDocs(catalog, [fn], [], roomIn(catalog, chars));
+    matches.push({ ...summarised(fn, catalog), docs, score: Number(score.toPrecision(4)) });
+  }
+  return matches;
+}
+
+function summarised(fn: CatalogFunction, catalog: Catalog): ApiSummary {
+  return { name: fn.name, signature: signature(fn, catalog), description: summary(fn.description) };
 }

@@ -7,6 +7,7 @@ import { searchText } from '../reference/search/search-text';
 import { signature } from '../reference/signature';
 import type { ImageContent } from '../reply/result';
 import type { Runtime } from '../server/runtime';
+import { inSlices } from '../slices/work';
 import { cutLines, shorten } from '../text/cut-text';
 import { suggestName } from '../text/did-you-mean';
 import { readToolArguments, type ToolArguments } from './tool-arguments';
@@ -49,15 +50,19 @@ const HANDLERS: Handlers = {
   },
   help: (runtime, _args, { auth }) => ({ text: helpText(runtime.about, runtime.catalogFor(auth)) }),
   async search(runtime, { query, count = HITS.default }, { auth }) {
-    return { text: searchText(await runtime.search(query, count, auth), runtime.catalogFor(auth)) };
+    const hits = await runtime.search(query, count, auth);
+    return { text: searchText(hits, runtime.catalogFor(auth), runtime.limits.outputChars) };
   },
-  list(runtime, { page, per_page: perPage, namespace }, { auth }) {
-    const found = listPage(runtime.about, runtime.catalogFor(auth), { page, perPage, namespace });
+  list(runtime, { per_page: perPage, ...request }, { auth }) {
+    const catalog = runtime.catalogFor(auth);
+    const found = listPage(runtime.about, catalog, { ...request, perPage });
     if ('problem' in found) return { text: found.problem, isError: true };
-    return { text: pageText(found, runtime.limits.outputChars) };
+    return { text: pageText(found, catalog, runtime.limits.outputChars) };
   },
-  docs(runtime, { name }, { auth }) {
-    const { text, found } = docsText(runtime.catalogFor(auth), name);
+  async docs(runtime, { name }, { auth }) {
+    const { text, found } = await inSlices(
+      docsText(runtime.catalogFor(auth), name, runtime.limits.outputChars),
+    );
     return { text, isError: !found };
   },
 };
@@ -90,9 +95,10 @@ function answer<Name extends ToolName>(
 }
 
 function unknownTool(runtime: Runtime, name: string, { auth }: RunOptions): string {
-  const fn = runtime.catalogFor(auth).functions.get(name);
+  const catalog = runtime.catalogFor(auth);
+  const fn = catalog.functions.get(name);
   if (fn)
-    return `Error: ${name} is a Lua function, not a tool. Call it in a script, through evaluate: ${signature(fn)}`;
+    return `Error: ${name} is a Lua function, not a tool. Call it in a script, through evaluate: ${signature(fn, catalog)}`;
   const advice = suggestName(name, Object.keys(TOOLS)) ?? `The tools are ${Object.keys(TOOLS).join(', ')}.`;
   return `Error: there is no tool ${shorten(name, 100)}. ${advice}`;
 }

@@ -10,7 +10,7 @@ export interface ToolArguments {
   evaluate: { code: string };
   help: object;
   search: { query: string; count?: number };
-  list: { page?: number; per_page?: number; namespace?: string };
+  list: { page?: number; per_page?: number; namespace?: string; tag?: string };
   docs: { name: string };
 }
 

@@ -98,12 +98,15 @@ export const TOOLS = {
       page: { type: 'integer', minimum: 1 },
       per_page: { type: 'integer', minimum: 1, maximum: PER_PAGE.max },
       namespace: { type: 'string' },
+      tag: { type: 'string' },
     },
     required: [],
   },
   docs: {
     description: 'The full docs of API functions, with their types, constraints and examples.',
-    properties: { name: { type: 'string', description: 'One name, or several separated by commas.' } },
+    properties: {
+      name: { type: 'string', description: 'Names of functions or classes, separated by commas.' },
+    },
     required: ['name'],
   },
 } as const satisfies Record<string, Tool>;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Catalog, CatalogFunction, Field } from '../../catalog/model';
+import type { Catalog, CatalogFunction, Field, ValueType } from '../../catalog/model';
 import { nearest } from '../../text/nearest';
 import { reachableTypes } from '../type-text';
 import { elasticlunr } from './elasticlunr';
@@ -158,20 +158,30 @@ function weightedTexts(fn: CatalogFunction): [text: string, weight: number][] {
     [fn.description, WEIGHT.description],
   ];
   if (fn.kind === 'guest') return [...own, [fn.signature, WEIGHT.parameters]];
-  const results = reachableTypes(fn.returns ? [fn.returns] : []).flatMap((type) =>
+  const results = nearestTypes(fn.returns ? [fn.returns] : []).flatMap((type) =>
     type.kind === 'object' ? type.shape.fields : [],
   );
   return [...own, [parameterText(fn.parameters), WEIGHT.parameters], [fieldsText(results), WEIGHT.result]];
 }
 
 function parameterText(parameters: readonly Field[]): string {
-  const nested = reachableTypes(parameters.map((parameter) => parameter.type)).map((type) => {
+  const nested = nearestTypes(parameters.map((parameter) => parameter.type)).map((type) => {
     if (type.kind === 'object') return fieldsText(type.shape.fields);
     return type.kind === 'enum' ? type.values.join(' ') : '';
   });
   // The name of a table parameter is never written in a call, so it says nothing.
   const positional = parameters.filter((parameter) => parameter.type.kind !== 'object');
   return [fieldsText(positional), ...nested].join(' ');
+}
+
+function nearestTypes(roots: readonly ValueType[]): ValueType[] {
+  let fields = 0;
+  const found: ValueType[] = [];
+  for (const type of reachableTypes(roots)) {
+    found.push(type);
+    if (type.kind === 'object' && (fields += type.shape.fields.length) > 50) break;
+  }
+  return found;
 }
 
 function fieldsText(fields: readonly Field[]): string {

@@ -1,11 +1,10 @@
-import type { ApiFunction, CatalogService, ValueType } from '../../catalog/model';
-import type { ShapeNames } from '../../catalog/shape-names';
+import type { ApiFunction, CatalogService } from '../../catalog/model';
 import { type CallContext, currentCall } from '../../service/call-context';
 import { luaName } from '../../text/lua-names';
 import { isSchemaObject, type SchemaObject, WIDENING } from './document/keywords';
 import { SchemaDocument } from './document/schema-document';
-import { SchemaTypes } from './document/schema-types';
-import { defaultOf } from './document/variant';
+import type { SchemaTypes } from './document/schema-types';
+import { defaultOf, type SchemaView } from './document/variant';
 import { SchemaBinding, type SchemaPolicy } from './marshal/schema-binding';
 import type { OfferedFunction } from './schema-function';
 
@@ -13,7 +12,7 @@ import type { OfferedFunction } from './schema-function';
 export interface Origin {
   readonly service: CatalogService;
   readonly policy: SchemaPolicy;
-  readonly names: ShapeNames;
+  readonly types: SchemaTypes;
 }
 
 export function reflectSchemaFunction(
@@ -25,10 +24,8 @@ export function reflectSchemaFunction(
   const name = namespace === undefined ? ownName : `${namespace}.${ownName}`;
   const inputSchema = asArguments(definition.inputSchema as SchemaObject);
   const outputSchema = definition.outputSchema as SchemaObject | undefined;
-  // The binding's documents stay unread until a call, so a function that is never called holds little memory.
-  const input = new SchemaDocument(inputSchema);
-  const typeOf = (document: SchemaDocument, role: string): ValueType =>
-    new SchemaTypes(document, (word) => origin.names.claim(name, word)).typeOf(document.root, role);
+  const input = origin.types.describe(inputSchema, { owner: name, role: 'args' });
+  const output = outputSchema && origin.types.describe(outputSchema, { owner: name, role: 'result' });
   return {
     kind: 'api',
     name,
@@ -43,14 +40,15 @@ export function reflectSchemaFunction(
       {
         name: 'args',
         description: '',
-        type: typeOf(input, 'args'),
-        optional: needsNothing(input),
+        type: input.type,
+        optional: needsNothing(input.view),
         constraints: [],
       },
     ],
-    returns: outputSchema ? typeOf(new SchemaDocument(outputSchema), 'result') : { kind: 'json' },
+    returns: output?.type ?? { kind: 'json' },
     effect: definition.effect ?? 'write',
     scopes: [...(definition.scopes ?? [])],
+    // These documents stay unread until a call, so a function that is never called holds little memory.
     binding: new SchemaBinding(
       new SchemaDocument(inputSchema),
       outputSchema && new SchemaDocument(outputSchema),
@@ -72,8 +70,8 @@ function asArguments(schema: SchemaObject): SchemaObject {
   return { ...schema, type: 'object', ...(takesNothing && { additionalProperties: false }) };
 }
 
-function needsNothing({ root }: SchemaDocument): boolean {
-  return root.variants.some(({ required, fields }) =>
+function needsNothing({ variants }: SchemaView): boolean {
+  return variants.some(({ required, fields }) =>
     required.every((name) => {
       const field = fields.get(name);
       return field !== undefined && defaultOf(field) !== undefined;

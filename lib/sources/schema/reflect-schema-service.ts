@@ -1,8 +1,9 @@
 import { complain, type Site } from '../../catalog/definition-error';
 import type { ApiFunction } from '../../catalog/model';
 import type { Placed, ServicePart } from '../../catalog/service-part';
-import { ShapeNames } from '../../catalog/shape-names';
+import type { ShapeNames } from '../../catalog/shape-names';
 import { LuaService } from '../../service/lua-service';
+import { SchemaTypes } from './document/schema-types';
 import type { SchemaPolicy } from './marshal/schema-binding';
 import { placeOf, readDefinitions } from './read-definitions';
 import { reflectSchemaFunction } from './reflect-schema-function';
@@ -41,10 +42,11 @@ export function reflectOffer(instance: LuaService, offer: SchemaOffer, names: Sh
   if (namespace !== instance.namespace) complain(site, 'has a namespace that is not a string. Give a name.');
 
   const service = { service: instance, namespace, description };
+  const types = names.sharedBy(SchemaTypes);
   const byName = new Map<string, Placed<ApiFunction> & { original: string }>();
   for (const offered of offer.functions) {
     const { original } = offered;
-    const value = reflectSchemaFunction(offered, { service, policy, names });
+    const value = reflectSchemaFunction(offered, { service, policy, types });
     const rival = byName.get(value.name);
     if (rival === undefined) {
       byName.set(value.name, { place: placeOf(site.place, original), value, original });

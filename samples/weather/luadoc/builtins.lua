@@ -67,7 +67,7 @@ function api_search(query) end
 ---@return ApiPage
 function api_list(query) end
 
----Print the luadoc of functions, with every class that they use.
+---Print the luadoc of functions or classes, with the classes that they use.
 ---
 ---Effect: read (changes nothing)
 ---
@@ -98,6 +98,7 @@ function api_docs(query) end
 ---@field page? integer # (at least 1; default 1)
 ---@field per_page? integer # (at least 1; at most 200; default 50)
 ---@field namespace? string # Only this namespace.
+---@field tag? string # Only this tag.
 
 ---@class ApiDocsQuery
 ---@field name string|string[] # One name, or several.

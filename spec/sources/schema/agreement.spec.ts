@@ -50,7 +50,9 @@ it('accepts every valid value unchanged, and hands over only valid ones', () => 
   const property = fc.property(schema, fc.array(value, { minLength: 20, maxLength: 20 }), (root, values) => {
     const inputSchema = object({ v: ref('root') }, { $defs: { root } });
     const fn = reflectServices([schemaService({ inputSchema })])[0]!.functions[0]!.value;
-    expect(luadoc([fn])).not.toContain('undefined');
+    expect(
+      luadoc([fn], { services: [], prompts: new Map(), functions: new Map([[fn.name, fn]]) }),
+    ).not.toContain('undefined');
     const isValid = ajv.compile(inputSchema);
     for (const v of values) {
       const checked: any = atOnce(readArguments(fn, [{ v }]));

@@ -34,9 +34,9 @@ it('documents schemas as luadoc, and degrades what luadoc cannot say', async () 
 function f(args) end
 
 ---@class FArgs
----@field tree FNode # The root. ---@class Injected
+---@field tree Node # The root. ---@class Injected
 ---@field limit? integer # (at least 1; default 50)
----@field note? string|nil # (at most 9 characters)
+---@field note? string|json.null # (at most 9 characters)
 ---@field ["end"]? "a"|2 # Deprecated.
 ---@field pair? (string|integer)[]
 ---@field nested? any[][]
@@ -44,8 +44,8 @@ function f(args) end
 ---@field ids? integer[] # (each item: at least 1)
 
 ---A tree.
----@class FNode
----@field kids? FNode[]
+---@class Node
+---@field kids? Node[]
 ---@field [string] integer
 
 ---@class FResult

@@ -1,9 +1,12 @@
+import { referenceOf, withoutUnusedDefinitions } from './definitions';
 import { conditionalsOf, isSchemaObject, listAt, type SchemaObject } from './keywords';
 import { References } from './references';
 import { type SchemaView, Variant } from './variant';
 
 /** Unions multiply under `allOf`. Past this many combinations, the validator alone judges a value. */
 const MOST_VARIANTS = 500;
+/** The same goes for this many unions within each other, at one place in a value. */
+const MOST_UNIONS = 32;
 
 /** Stands for what a reference outside the schema could allow. */
 const UNKNOWN: SchemaObject = { unevaluatedProperties: true };
@@ -16,8 +19,13 @@ export class SchemaDocument {
   private readonly views = new Map<string, SchemaView>();
   private text: string | undefined;
   private references: References | undefined;
+  private pruned: SchemaObject | undefined;
 
-  constructor(readonly schema: SchemaObject) {}
+  constructor(private readonly given: SchemaObject) {}
+
+  get schema(): SchemaObject {
+    return (this.pruned ??= withoutUnusedDefinitions(this.given));
+  }
 
   get root(): SchemaView {
     return this.view([this.schema]);
@@ -52,10 +60,6 @@ export class SchemaDocument {
     return this.references.follow(reference, from);
   }
 
-  definitionName(schema: SchemaObject): string | undefined {
-    return this.references?.nameOf(schema);
-  }
-
   private read(schemas: readonly unknown[], hints: readonly unknown[]): SchemaView {
     const [only] = schemas;
     // Most of a large catalog is plain fields.
@@ -83,6 +87,7 @@ export class SchemaDocument {
   private waysThrough(parts: SchemaObject[], taken: readonly unknown[]): SchemaObject[][] | undefined {
     const union = parts.flatMap(unionsOf).find((branches) => !taken.includes(branches));
     if (union === undefined) return [parts];
+    if (taken.length >= MOST_UNIONS) return undefined;
     const ways: SchemaObject[][] = [];
     for (const branch of union) {
       const further = this.waysThrough(this.partsOf([...parts, branch]), [...taken, union]);
@@ -94,14 +99,14 @@ export class SchemaDocument {
   /** The schemas, and all that they bring in by `$ref` and `allOf`, outermost first. */
   private partsOf(schemas: readonly unknown[]): SchemaObject[] {
     const parts = new Set<SchemaObject>();
-    const add = (schema: unknown): void => {
+    const waiting = [...schemas].reverse();
+    while (waiting.length > 0) {
+      const schema = waiting.pop();
       if (allowsNothing(schema)) parts.add(IMPOSSIBLE);
-      if (!isSchemaObject(schema) || parts.has(schema)) return;
+      if (!isSchemaObject(schema) || parts.has(schema)) continue;
       parts.add(schema);
-      add(this.targetOf(schema));
-      listAt(schema, 'allOf').forEach(add);
-    };
-    schemas.forEach(add);
+      waiting.push(...[...listAt(schema, 'allOf')].reverse(), this.targetOf(schema));
+    }
     return [...parts];
   }
 
@@ -115,8 +120,8 @@ export class SchemaDocument {
   }
 
   private targetOf(schema: SchemaObject): unknown {
-    const reference = schema.$ref ?? schema.$dynamicRef ?? schema.$recursiveRef;
-    return typeof reference === 'string' ? (this.follow(reference, schema) ?? UNKNOWN) : undefined;
+    const reference = referenceOf(schema);
+    return reference === undefined ? undefined : (this.follow(reference, schema) ?? UNKNOWN);
   }
 }
 

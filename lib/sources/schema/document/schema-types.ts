@@ -1,14 +1,24 @@
 import type { Field, Shape, ValueType } from '../../../catalog/model';
+import { className } from '../../../catalog/shape-names';
 import { orNull } from '../../../catalog/value-types';
 import { constraintsOf } from './keyword-constraints';
-import type { JsonType, SchemaObject } from './keywords';
-import type { SchemaDocument } from './schema-document';
+import { isSchemaObject, type JsonType, listAt, type SchemaObject } from './keywords';
+import { LinkedSchemas, type Place } from './linked-schemas';
+import { SchemaDocument } from './schema-document';
 import { defaultOf, type SchemaView, type Variant } from './variant';
 
 const ANY: ValueType = { kind: 'json' };
 
-/** Deeper than any value that a script can send. */
-const DEEPEST = 100;
+/** Lists and maps have no names, so a type spells out each use of them. Past this many it says `any`. */
+const MOST_CONTAINERS = 40;
+
+/** `allOf` can combine a few schemas in endless ways. Past this many classes for one place, a table is `any`. */
+const MOST_COMBINATIONS = 500;
+
+/** One of a union's types. What a list or a map holds is described once their number is known. */
+type Member = ValueType | null | { readonly kind: 'list' | 'map'; readonly holds: readonly SchemaView[] };
+
+type Draft = { -readonly [Key in keyof Shape]: Shape[Key] };
 
 /** The keywords that make one shape differ from another. */
 const SHAPING = [
@@ -19,84 +29,94 @@ const SHAPING = [
   'unevaluatedProperties',
 ];
 
-/** Describes one schema in the catalog's types. They serve the docs: what they cannot say becomes `any`. */
+/** Describes schemas in the catalog's types. They serve the docs: what they cannot say becomes `any`. */
 export class SchemaTypes {
-  private readonly shapes = new Map<string, Shape>();
+  private readonly linked = new LinkedSchemas();
+  private readonly document = new SchemaDocument({});
+  /** By the schema that they are named after, then by all those that shape them. */
+  private readonly shapes = new Map<unknown, Map<string, Shape>>();
   private readonly known = new Map<SchemaView, ValueType>();
-  /** The lists and maps being described since the last shape: luadoc has no name for one that holds itself. */
-  private unnamed: SchemaView[] = [];
-  private depth = 0;
+  /** Shapes get their fields later, since classes can lead on for longer than the stack allows. */
+  private readonly unfilled: [Draft, Variant][] = [];
 
-  constructor(
-    private readonly document: SchemaDocument,
-    private readonly nameFor: (role: string) => string,
-  ) {}
+  /** The type of a function's whole `inputSchema` or `outputSchema`. */
+  describe(schema: SchemaObject, place: Place): { type: ValueType; view: SchemaView } {
+    const view = this.document.view([this.linked.link(schema, place)]);
+    const type = this.typeOf(view);
+    for (const [shape, variant] of this.unfilled) {
+      shape.fields = Array.from(variant.fields, ([name, field]) => this.fieldOf(name, field, variant));
+      const { rest } = variant;
+      if (rest !== undefined) shape.rest = this.typeOf(rest);
+    }
+    this.unfilled.length = 0;
+    return { type, view };
+  }
 
-  /** `role` is the word that names a shape which the schema gives no name. */
-  typeOf(view: SchemaView, role: string): ValueType {
-    if (this.unnamed.includes(view) || this.depth >= DEEPEST) return ANY;
-    let type = this.known.get(view);
-    if (type !== undefined) return type;
-    this.unnamed.push(view);
-    this.depth += 1;
+  /** `outer` holds the lists and maps around this place, and `room` is its share of those that may follow. */
+  private typeOf(view: SchemaView, outer: readonly SchemaView[] = [], room = MOST_CONTAINERS): ValueType {
+    // Luadoc has no name for a list that holds itself.
+    if (outer.includes(view)) return ANY;
+    const known = outer.length === 0 ? this.known.get(view) : undefined;
+    if (known !== undefined) return known;
     const variants = addsNoFields(view) ? [view.common] : view.variants;
-    type = unionOf(variants.flatMap((variant) => this.membersOf(variant, role)));
-    this.depth -= 1;
-    this.unnamed.pop();
-    this.known.set(view, type);
+    const members = variants.flatMap((variant) => this.membersOf(variant));
+    const inside = members.flatMap((member) => (member !== null && 'holds' in member ? member.holds : []));
+    const inner = (views: readonly SchemaView[]): ValueType =>
+      room < 1
+        ? ANY
+        : unionOf(views.map((item) => this.typeOf(item, [...outer, view], (room - 1) / inside.length)));
+    const type = unionOf(
+      members.map((member): ValueType | null => {
+        if (member === null || !('holds' in member)) return member;
+        const held = inner(member.holds);
+        return member.kind === 'list' ? { kind: 'list', item: held } : { kind: 'map', value: held };
+      }),
+    );
+    if (outer.length === 0) this.known.set(view, type);
     return type;
   }
 
-  private membersOf(variant: Variant, role: string): (ValueType | null)[] {
+  private membersOf(variant: Variant): Member[] {
     const { values, types = variant.impliedType && [variant.impliedType] } = variant;
     if (types === undefined) return [ANY];
     if (values !== undefined) return values.map(literalType);
     const distinct = types.filter((type) => type !== 'integer' || !types.includes('number'));
-    return distinct.map((type) => this.memberOf(variant, type, role));
+    return distinct.map((type) => this.memberOf(variant, type));
   }
 
-  private memberOf(variant: Variant, type: JsonType, role: string): ValueType | null {
+  private memberOf(variant: Variant, type: JsonType): Member {
     if (type === 'null') return null;
-    if (type === 'array') return { kind: 'list', item: this.itemType(variant, role) };
+    if (type === 'array') return { kind: 'list', holds: itemsOf(variant) };
     if (type !== 'object') return { kind: type };
-    const { fields, rest } = variant;
-    if (fields.size === 0 && rest !== undefined) return { kind: 'map', value: this.typeOf(rest, role) };
-    return { kind: 'object', shape: this.shapeOf(variant, role) };
-  }
-
-  private itemType(variant: Variant, role: string): ValueType {
-    const { leadingItems } = variant;
-    const isBounded = leadingItems > 0 && variant.keyword('maxItems') === leadingItems;
-    const views = Array.from({ length: leadingItems + (isBounded ? 0 : 1) }, (_, index) =>
-      variant.item(index),
-    );
-    const possible = views.filter((view) => view.variants.length > 0);
-    return unionOf(possible.map((view) => this.typeOf(view, role)));
-  }
-
-  private shapeOf(variant: Variant, role: string): Shape {
     const shaping = [...variant.parts, ...variant.hints].filter(isShaping);
+    const namesake = variant.parts.find((part) => this.startsClass(part)) ?? shaping[0];
+    const combinations = this.shapes.get(namesake) ?? new Map<string, Shape>();
     const key = this.document.keyOf(shaping);
-    const known = this.shapes.get(key);
-    if (known !== undefined) return known;
+    const known = combinations.get(key);
+    if (known !== undefined) return { kind: 'object', shape: known };
+    const { fields, rest } = variant;
+    if (fields.size === 0 && rest !== undefined) return { kind: 'map', holds: [rest] };
+    if (combinations.size >= MOST_COMBINATIONS) return ANY;
 
-    const [first] = shaping;
-    const defined = first && this.document.definitionName(first);
-    const fields: Field[] = [];
-    const shape: { -readonly [Key in keyof Shape]: Shape[Key] } = {
-      name: this.nameFor(defined ?? role),
+    const { owner = '', role = '', isDefinition } = this.linked.placeOf(namesake) ?? {};
+    const shape: Draft = {
+      name: className(owner, role),
+      naming: isDefinition ? 'schema' : 'place',
       // An inline schema's description is already on its field.
-      description: defined === undefined ? '' : textOf(first?.description),
-      fields,
+      description: isDefinition ? textOf(namesake?.description) : '',
+      fields: [],
     };
-    this.shapes.set(key, shape);
-    const outer = this.unnamed;
-    this.unnamed = [];
-    for (const [name, view] of variant.fields) fields.push(this.fieldOf(name, view, variant));
-    const { rest } = variant;
-    if (rest !== undefined) shape.rest = this.typeOf(rest, `${role} value`);
-    this.unnamed = outer;
-    return shape;
+    this.shapes.set(namesake, combinations.set(key, shape));
+    this.unfilled.push([shape, variant]);
+    return { kind: 'object', shape };
+  }
+
+  /** A schema that only refers to a class, or chooses among some, does not make another. */
+  private startsClass(part: SchemaObject): boolean {
+    const joined = listAt(part, 'allOf').filter(isSchemaObject);
+    const isTable = (member: SchemaObject): boolean =>
+      this.document.view([member]).variants.some(({ parts }) => parts.some(isShaping));
+    return isShaping(part) || (joined.length > 1 && joined.filter(isTable).length > 1);
   }
 
   private fieldOf(name: string, view: SchemaView, holder: Variant): Field {
@@ -106,7 +126,7 @@ export class SchemaTypes {
     return {
       name,
       description: textOf(described.keyword('description')),
-      type: this.typeOf(view, name),
+      type: this.typeOf(view),
       optional: initial !== undefined || !holder.required.includes(name),
       // To a script, a field that is null by default is one that is simply left out.
       default: initial ?? undefined,
@@ -114,6 +134,13 @@ export class SchemaTypes {
       deprecated: described.keyword('deprecated') === true ? '' : undefined,
     };
   }
+}
+
+function itemsOf(variant: Variant): SchemaView[] {
+  const { leadingItems } = variant;
+  const isBounded = leadingItems > 0 && variant.keyword('maxItems') === leadingItems;
+  const views = Array.from({ length: leadingItems + (isBounded ? 0 : 1) }, (_, index) => variant.item(index));
+  return views.filter((view) => view.variants.length > 0);
 }
 
 function itemConstraintsOf(variant: Variant): string[] {
