@@ -5,9 +5,12 @@ export const USUAL_IN_FLIGHT_BYTES = 64 * KIB * KIB;
 
 /** The record of a call takes more memory than a message of this size, and `maxCalls` bounds those. */
 const UNCOUNTED_BYTES = KIB;
-/** Values up to this size have a part of the room to themselves, so that large ones do not hold them up. */
-const SMALL_BYTES = 64 * KIB;
-const SMALL_SHARE = 1 / 8;
+/** Values of each size have a part of the room to themselves, so that larger ones do not hold them up. */
+const LANES = [
+  { largest: 64 * KIB, share: 1 / 8 },
+  { largest: KIB * KIB, share: 1 / 8 },
+  { largest: Infinity, share: 3 / 4 },
+];
 /** Parsed and checked, a value takes up to 24 times its size. The rest of the heap is the author's. */
 const HEAP_SHARE = 1 / 64;
 
@@ -23,17 +26,16 @@ export const NO_CLAIM: Claim = { release: () => undefined };
 
 /** The one bound on the values that all sandboxes together have sent and that the server still holds. */
 export class Room {
-  private readonly small: Lane;
-  private readonly large: Lane;
+  private readonly lanes: Lane[];
 
   constructor(bytes = Math.min(USUAL_IN_FLIGHT_BYTES, getHeapStatistics().heap_size_limit * HEAP_SHARE)) {
-    this.small = new Lane(bytes * SMALL_SHARE);
-    this.large = new Lane(bytes * (1 - SMALL_SHARE));
+    this.lanes = LANES.map(({ share }) => new Lane(bytes * share));
   }
 
   claim(bytes: number, caller: string | undefined): Claim {
     if (bytes <= UNCOUNTED_BYTES) return NO_CLAIM;
-    return (bytes <= SMALL_BYTES ? this.small : this.large).claim(bytes, caller);
+    const lane = this.lanes[LANES.findIndex(({ largest }) => bytes <= largest)] as Lane;
+    return lane.claim(bytes, caller);
   }
 }
 

@@ -85,14 +85,14 @@ it('holds objects with number-like keys in memory that is in proportion to their
 });
 
 describe('the values in flight', () => {
-  const LARGE = 'look(("x"):rep(100000))';
+  const LARGE = 'look(("x"):rep(2e6))';
 
   function holding(limits) {
     const held: (() => void)[] = [];
     const probe = new Probe(
-      (_context, value) => value.length > 70_000 && new Promise<void>((end) => held.push(end)),
+      (_context, value) => value.length > 1e6 && new Promise<void>((end) => held.push(end)),
     );
-    return { held, server: serve({ services: [probe], limits: { inFlightBytes: 240_000, ...limits } }) };
+    return { held, server: serve({ services: [probe], limits: { inFlightBytes: 5_600_000, ...limits } }) };
   }
 
   it('stay within inFlightBytes across evaluations', async () => {
@@ -103,7 +103,7 @@ describe('the values in flight', () => {
       await sleep(50);
       now--;
     });
-    const server = serve({ services: [probe], limits: { inFlightBytes: 240_000 } });
+    const server = serve({ services: [probe], limits: { inFlightBytes: 5_600_000 } });
     const results = await Promise.all([1, 2, 3, 4, 5].map(() => server.evaluate(LARGE)));
     expect([results.every(({ ok }) => ok), most]).toEqual([true, 2]);
   });
@@ -114,12 +114,12 @@ describe('the values in flight', () => {
     await until(() => held.length === 1);
     let ended = false;
     const tables = server
-      .evaluate('local l = {} for i = 1, 20000 do l[i] = {} end return l')
+      .evaluate('local l = {} for i = 1, 300000 do l[i] = {} end return l')
       .finally(() => (ended = true));
     await server.evaluate('for i = 1, 1e7 do end');
     expect(ended).toBe(false);
     held[0]();
-    expect((await tables).value).toHaveLength(20_000);
+    expect((await tables).value).toHaveLength(300_000);
   });
 
   it('hold up neither small values nor another caller', async () => {
@@ -129,12 +129,12 @@ describe('the values in flight', () => {
     await until(() => held.length === 1);
     void server.evaluate(LARGE, as('b'));
     await until(() => held.length === 2);
-    expect((await server.evaluate('look(("x"):rep(5000))', as('c'))).ok).toBe(true);
+    expect((await server.evaluate('look(("x"):rep(5e5))', as('c'))).ok).toBe(true);
     expect(held).toHaveLength(2);
   });
 
   it('include the arguments of a handler that outlives its script, and a timeout says so', async () => {
-    const { held, server } = holding({ inFlightBytes: 120_000, timeoutMs: 1500 });
+    const { held, server } = holding({ inFlightBytes: 3e6, timeoutMs: 1500 });
     const stopper = new AbortController();
     const first = server.evaluate(LARGE, { signal: stopper.signal });
     await until(() => held.length === 1);
@@ -144,7 +144,7 @@ describe('the values in flight', () => {
     expect([error?.kind, output]).toEqual(['timeout', 'before\n']);
     expect(error?.message).toContain('(inFlightBytes)');
     held[0]();
-    expect((await server.evaluate('return ("x"):rep(100000)')).ok).toBe(true);
+    expect((await server.evaluate('return ("x"):rep(2e6)')).ok).toBe(true);
   });
 
   it('end a script whose unread results pass eight times inFlightBytes', async () => {

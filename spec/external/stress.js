@@ -16,7 +16,7 @@ const indices = values.only?.split(',').map(Number) ?? [...Array(Number(values.c
 
 /** The formula of docs/deployment.md. */
 const heapMb = ({ inFlightBytes, valueBytes }) =>
-  Math.ceil(100 + (24 * Math.max(inFlightBytes, inFlightBytes / 8 + valueBytes)) / MIB);
+  Math.ceil(100 + (24 * Math.max(inFlightBytes, inFlightBytes / 4 + valueBytes)) / MIB);
 
 async function run(scale) {
   const valueBytes = Math.floor(3.2 * MIB * scale);
