@@ -181,7 +181,9 @@ export class Evaluation implements CallHost {
     const { output } = this.shared;
     const result = {
       ok: error === undefined,
-      text: replyText({ output, values, error, calls, note: this.note }, this.limits.outputChars),
+      text: await inSlices(
+        replyText({ output, values, error, calls, note: this.note }, this.limits.outputChars),
+      ),
       output: output.text,
       value: values[0],
       ...(error && { error }),

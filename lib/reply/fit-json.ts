@@ -1,4 +1,5 @@
 import { sizeOf, Table, WideTable } from '../slices/containers';
+import { shouldPause, Work } from '../slices/work';
 import { head, shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
 
@@ -14,11 +15,13 @@ export interface Omission {
 const RECORD_KEYS = 50;
 /** Room for any number, so a part that is given this much always fits. */
 const SMALLEST_PART = 32;
+/** Measuring a part can mean listing thousands of keys. */
+const MEASURING_STEPS = 16;
 
 /** Valid JSON of at most `chars` characters that keeps as much of a JSON value as it can. */
-export function fitJson(value: unknown, chars: number): { json: string; omissions: Omission[] } {
+export function* fitJson(value: unknown, chars: number): Work<{ json: string; omissions: Omission[] }> {
   const omissions: Omission[] = [];
-  return { json: fit(value, Math.max(chars, SMALLEST_PART), '', omissions), omissions };
+  return { json: yield* fit(value, Math.max(chars, SMALLEST_PART), '', omissions), omissions };
 }
 
 /** The length of a value's JSON, or some number past `cap` as soon as it is known to be longer. */
@@ -52,11 +55,12 @@ function* entriesIn(table: object): Generator<readonly [string, unknown]> {
   }
 }
 
-function fit(value: unknown, chars: number, path: string, omissions: Omission[]): string {
+function* fit(value: unknown, chars: number, path: string, omissions: Omission[]): Work<string> {
+  if (shouldPause(MEASURING_STEPS)) yield;
   if (jsonLength(value, chars) <= chars) return JSON.stringify(value ?? null);
   if (typeof value === 'string') return fitString(value, chars, path, omissions);
-  if (Array.isArray(value)) return fitList(value, chars, path, omissions);
-  return fitObject(value as Record<string, unknown>, chars, path, omissions);
+  if (Array.isArray(value)) return yield* fitList(value, chars, path, omissions);
+  return yield* fitObject(value as Record<string, unknown>, chars, path, omissions);
 }
 
 function fitString(text: string, chars: number, path: string, omissions: Omission[]): string {
@@ -70,7 +74,12 @@ function fitString(text: string, chars: number, path: string, omissions: Omissio
 }
 
 /** Whole items from the start; part of one only when not even the first fits. */
-function fitList(items: readonly unknown[], chars: number, path: string, omissions: Omission[]): string {
+function* fitList(
+  items: readonly unknown[],
+  chars: number,
+  path: string,
+  omissions: Omission[],
+): Work<string> {
   const parts: string[] = [];
   let room = chars - 1;
   for (const item of items) {
@@ -82,17 +91,17 @@ function fitList(items: readonly unknown[], chars: number, path: string, omissio
   const partial = parts.length === 0 && room > SMALLEST_PART;
   const missing = items.length - (partial ? 1 : parts.length);
   if (missing > 0) omissions.push({ path, missing, total: items.length, unit: 'items' });
-  if (partial) parts.push(fit(items[0], room - 1, `${path}[1]`, omissions));
+  if (partial) parts.push(yield* fit(items[0], room - 1, `${path}[1]`, omissions));
   return `[${parts.join(',')}]`;
 }
 
 /** A record shares the room out, smallest field first. A map keeps whole entries from the start. */
-function fitObject(
+function* fitObject(
   object: Record<string, unknown>,
   chars: number,
   path: string,
   omissions: Omission[],
-): string {
+): Work<string> {
   const total = sizeOf(object);
   const isRecord = total <= RECORD_KEYS;
   const parts = new Map<string, string>();
@@ -103,7 +112,7 @@ function fitObject(
     const share = Math.min(room - label, Math.max(fairShare - label, SMALLEST_PART));
     const whole = jsonLength(item, share) <= share;
     if (!whole && (share < SMALLEST_PART || (!isRecord && parts.size > 0))) break;
-    const json = fit(item, share, childPath(path, key), omissions);
+    const json = yield* fit(item, share, childPath(path, key), omissions);
     parts.set(key, `${JSON.stringify(key)}:${json}`);
     room -= label + json.length;
   }

@@ -1,3 +1,4 @@
+import { shouldPause, Work } from '../slices/work';
 import { cutLines, endLine, shorten } from '../text/cut-text';
 import { fitJson, jsonLength, type Omission } from './fit-json';
 import { listWrites } from './list-writes';
@@ -23,7 +24,10 @@ interface ReplyParts {
  * What the model reads, within `chars`. The error has the first claim on the room and the list of
  * writes the second; the output and the values share what is left.
  */
-export function replyText({ output, values, error, calls, note = '' }: ReplyParts, chars: number): string {
+export function* replyText(
+  { output, values, error, calls, note = '' }: ReplyParts,
+  chars: number,
+): Work<string> {
   const printedChars = output.text.length + output.skippedChars;
   const main = error ? failureText(error, calls, chars, printedChars) : imageNote(output);
   const ending = note !== '' && main.length + note.length < chars / 2 ? endLine(main) + note : main;
@@ -32,7 +36,9 @@ export function replyText({ output, values, error, calls, note = '' }: ReplyPart
   const valueChars = values.length === 0 ? 0 : jsonLength(values, room);
   const printRoom = room - Math.min(valueChars, Math.floor(room / 2));
   const printed = printRoom > 0 ? cutLines(output.text, printRoom, PRINT_ADVICE, output.skippedChars) : '';
-  const parts = [printed, valuesText(values, room - printed.length), ending].filter((part) => part !== '');
+  const parts = [printed, yield* valuesText(values, room - printed.length), ending].filter(
+    (part) => part !== '',
+  );
 
   if (parts.length === 0 && output.images.length === 0) return silenceText(calls.length);
   return parts.reduce((text, part) => endLine(text) + part, '');
@@ -54,7 +60,7 @@ function failureText(
   return writes === '' ? message : `${message}\n${writes}`;
 }
 
-function valuesText(values: readonly unknown[], chars: number): string {
+function* valuesText(values: readonly unknown[], chars: number): Work<string> {
   const lines: string[] = [];
   let room = chars;
   for (const [index, value] of values.entries()) {
@@ -67,16 +73,17 @@ function valuesText(values: readonly unknown[], chars: number): string {
       lines.push(shorten(`[${values.length - index} more returned values left out.]`, Math.max(room, 1)));
       break;
     }
-    const line = fits ? JSON.stringify(value ?? null) : cutValue(value, share);
+    const line = fits ? JSON.stringify(value ?? null) : yield* cutValue(value, share);
     lines.push(line);
     room -= line.length + 1;
+    if (shouldPause()) yield;
   }
   return lines.join('\n');
 }
 
-function cutValue(value: unknown, chars: number): string {
+function* cutValue(value: unknown, chars: number): Work<string> {
   const noteChars = Math.min(OMISSION_NOTE_CHARS, Math.floor(chars * 0.6));
-  const { json, omissions } = fitJson(value, chars - noteChars - 1);
+  const { json, omissions } = yield* fitJson(value, chars - noteChars - 1);
   const frame = (list: string): string => `[Cut to fit: left out ${list}. ${CUT_ADVICE}]`;
   const list = omissions.slice(0, 10).map(omissionText).join(', ');
   return `${json}\n${frame(shorten(list, noteChars - frame('').length))}`;

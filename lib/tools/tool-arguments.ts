@@ -1,5 +1,6 @@
 import { withHint } from '../marshal/problems';
 import { fitJson } from '../reply/fit-json';
+import { atOnce } from '../slices/work';
 import { problemList } from '../reply/script-errors';
 import { shorten } from '../text/cut-text';
 import { didYouMeanClause } from '../text/did-you-mean';
@@ -47,7 +48,7 @@ export function readToolArguments<Name extends ToolName>(
     } else if (value !== null && value !== undefined) {
       args[key] = normalised(name, property, value);
       if (!fits(property, args[key])) {
-        const got = typeof value === 'object' ? 'a list or object' : fitJson(String(value), 50).json;
+        const got = typeof value === 'object' ? 'a list or object' : atOnce(fitJson(String(value), 50)).json;
         problems.push(`${key} must be ${expected(property)}, got ${typeof value === 'number' ? value : got}`);
       }
     }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { fitJson } from '../../lib/reply/fit-json';
 import { replyText } from '../../lib/reply/reply-text';
+import { atOnce } from '../../lib/slices/work';
 import { Output } from '../../lib/reply/output';
 import { shopServer } from '../support/shop';
 
@@ -77,7 +78,7 @@ const values = fc.oneof(
 it('fits any value into any room as valid JSON, and reports exactly when it has cut', () => {
   fc.assert(
     fc.property(values, fc.integer({ min: 32, max: 600 }), (value, chars) => {
-      const { json, omissions } = fitJson(value, chars);
+      const { json, omissions } = atOnce(fitJson(value, chars));
       expect(json.length).toBeLessThanOrEqual(chars);
       expect(JSON.stringify(JSON.parse(json))).not.toMatch(/(?<!\\)\\ud[89ab]/);
       expect(omissions.length === 0).toBe(json === JSON.stringify(value));
@@ -105,7 +106,7 @@ it('keeps any reply within the limit, with its error whole', () => {
         const output = new Output({ outputChars, valueBytes: 0 });
         for (const printed of prints) output.print(printed);
         const error = message === undefined ? undefined : { kind: 'runtime' as const, message };
-        const reply = replyText({ output, values: returned, error, calls }, outputChars);
+        const reply = atOnce(replyText({ output, values: returned, error, calls }, outputChars));
         expect(reply.length).toBeLessThanOrEqual(outputChars);
         expect(reply.isWellFormed()).toBe(true);
         if (error) expect(reply).toContain(`Error: ${message}`);
