@@ -3,7 +3,7 @@ const { defineConfig } = require('eslint/config');
 const tseslint = require('typescript-eslint');
 
 const BASE = ['text', 'slices', 'service', 'catalog'];
-const SOURCE = [...BASE, 'marshal', 'sandbox/wire-value'];
+const SOURCE = [...BASE, 'marshal', 'checks', 'sandbox/wire-value'];
 const WAY_IN = [...BASE, 'reference', 'reply', 'evaluation', 'server'];
 
 /** What each folder of lib/ may import beside itself. An entry is a folder, or one file in it. */
@@ -14,6 +14,8 @@ const mayImport = {
   decorators: ['service'],
   catalog: ['text', 'slices', 'service'],
   marshal: [...BASE, 'sandbox/wire-value'],
+  checks: ['slices', 'service', 'sandbox/find-node'],
+  'checks/program': [...SOURCE, 'sources/schema/validation'],
   sources: BASE,
   'sources/classes': [...SOURCE, 'decorators'],
   // A DTO's instance must not leave as free-form JSON, whichever source's function returns it.

@@ -28,8 +28,21 @@ const ASK_IDENTITY =
   'JSON.stringify({ path: process.execPath, versions: process.versions, ' +
   'hasStableFlag: process.allowedNodeEnvironmentFlags.has("--permission") })';
 
+let lastFound: string | undefined;
+
+/** The Node that runs sandboxes, for the server's other processes. */
+export function lastFoundNode(): string {
+  return lastFound ?? (isSingleExecutable() ? 'node' : process.execPath);
+}
+
 /** The Node that `nodePath` names, or else the running program if it is Node, or else the first on the PATH. */
 export async function findNode(nodePath: string | undefined): Promise<NodeProgram> {
+  const node = await search(nodePath);
+  lastFound = node.path;
+  return node;
+}
+
+async function search(nodePath: string | undefined): Promise<NodeProgram> {
   if (nodePath !== undefined) {
     const found = await examine(nodePath);
     if (typeof found === 'string') throw new Error(`nodePath is ${nodePath}, which ${found}. ${FIX}`);

@@ -14,6 +14,7 @@ const CROWDED_HEAP = 0.7;
 
 let stepsLeft = STEPS_PER_LOOK;
 let sliceEnd: number | undefined;
+let runningAtOnce = 0;
 
 /** Call it in every loop, and `yield` if it says so. A step is about one scalar, or a hundred characters. */
 export function shouldPause(steps = 1): boolean {
@@ -34,11 +35,21 @@ export function* waitFor<Result>(promise: PromiseLike<Result>): Work<Result> {
 
 /** Runs work that is known to be small, and that waits for nothing. */
 export function atOnce<Result>(work: Work<Result>): Result {
-  for (;;) {
-    const step = work.next();
-    if (step.done) return step.value;
-    if (step.value !== undefined) throw new Error('This work has to wait, so it cannot run at once.');
+  runningAtOnce += 1;
+  try {
+    for (;;) {
+      const step = work.next();
+      if (step.done) return step.value;
+      if (step.value !== undefined) throw new Error('This work has to wait, so it cannot run at once.');
+    }
+  } finally {
+    runningAtOnce -= 1;
   }
+}
+
+/** False inside {@link atOnce}. */
+export function mayWait(): boolean {
+  return runningAtOnce === 0;
 }
 
 export interface SliceOptions {

@@ -1,5 +1,6 @@
 // What it takes, beyond the catalog's types, to turn a script's values into the author's classes and back.
 import type { Direction, Field } from '../../catalog/model';
+import type { Work } from '../../slices/work';
 
 // Only this source makes or reads these, so the catalog does not name them.
 declare module '../../catalog/model' {
@@ -70,10 +71,18 @@ export interface Rule {
   readonly condition?: Condition;
   /** Truthy, or a promise of that, when `value` passes. `whole` is the field's value, for an `each` rule. */
   test(value: unknown, holder: object, whole: unknown): unknown;
+  readonly slowPath?: SlowPath;
   /** Says what the value at `path` must be. */
   explain(path: string, value: unknown, holder: object): string;
   /** For the docs. Absent when the type says it all. */
   readonly phrase?: string;
+}
+
+/** Takes the place of a rule's `test` for the values on which that could stall the server. */
+export interface SlowPath {
+  takes(value: unknown): boolean;
+  /** Whether each of them passes. */
+  testAll(values: readonly unknown[]): Work<boolean[]>;
 }
 
 export type RuleDomain = 'string' | 'number' | 'boolean' | 'date' | 'list' | 'object';

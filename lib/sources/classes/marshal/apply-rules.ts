@@ -5,12 +5,15 @@ import { dateHint } from '../../../marshal/dates';
 import { expected, shown } from '../../../marshal/describe-values';
 import { mustBut, withHint } from '../../../marshal/problems';
 import { formOf, isThenable } from '../../../marshal/value-forms';
-import type { Walk } from '../../../marshal/walk';
+import type { Segment, Walk } from '../../../marshal/walk';
 import { entriesOf } from '../../../slices/containers';
 import { type Work, shouldPause, stepsFor } from '../../../slices/work';
 import type { Condition, Rule } from '../bindings';
 import { reachesLeaves } from '../types/contradictions';
 import { SIZE_RULES } from '../types/declaration';
+
+/** How many items go down a rule's slow path together. */
+const BATCH = 2000;
 
 /** A field's value, with the object that holds it, which rules about several fields read. */
 export interface Subject {
@@ -58,6 +61,8 @@ function* applyRule(rule: Rule, subject: Subject, walk: Walk): Work<void> {
   try {
     if (rule.condition && !holds(rule.condition, subject)) return;
     if (rule.each) yield* testItems(rule, subject, subject.value, walk);
+    else if (isSlow(rule, subject.value))
+      yield* testSlowly(rule, subject, [[undefined, subject.value]], walk);
     else test(rule, subject, subject.value, walk);
   } catch (error) {
     reportThrown(subject, error, walk);
@@ -67,23 +72,57 @@ function* applyRule(rule: Rule, subject: Subject, walk: Walk): Work<void> {
 
 function* testItems(rule: Rule, subject: Subject, container: unknown, walk: Walk): Work<void> {
   const form = formOf(container);
-  if (form !== 'list' && form !== 'table') return test(rule, subject, container, walk);
+  if (form !== 'list' && form !== 'table')
+    return yield* testSlowly(rule, subject, [[undefined, container]], walk);
   const items = types.isSet(container) ? [...container] : (container as unknown[]);
+  const batch: Item[] = [];
   for (const [key, item] of form === 'list' ? items.entries() : entriesOf(items)) {
     if (shouldPause(stepsFor(item))) yield;
     if (item === null || item === undefined) continue;
-    walk.path.push(form === 'list' ? (key as number) : String(key));
+    const segment = form === 'list' ? (key as number) : String(key);
     const isNested = typeof item === 'object' && reachesLeaves(rule) && (rule.domain || Array.isArray(item));
+    if (batch.length === BATCH || (isNested && batch.length > 0))
+      yield* testSlowly(rule, subject, batch.splice(0), walk);
+    // Quick items join a batch that has begun, so that problems keep their order.
+    if (!isNested && (batch.length > 0 || isSlow(rule, item))) {
+      batch.push([segment, item]);
+      continue;
+    }
+    walk.path.push(segment);
     if (isNested) yield* testItems(rule, subject, item, walk);
     else test(rule, subject, item, walk);
     walk.path.pop();
     if (walk.isCrowded) yield* walk.settle();
   }
+  if (batch.length > 0) yield* testSlowly(rule, subject, batch, walk);
 }
 
-function test(rule: Rule, subject: Subject, given: unknown, walk: Walk): void {
-  const value = rule.domain === 'list' && types.isSet(given) ? [...given] : given;
-  const outcome = rule.test(value, subject.holder, subject.value);
+/** A value, after its key within the walk's place if it has one. */
+type Item = readonly [Segment | undefined, unknown];
+
+function isSlow(rule: Rule, given: unknown): boolean {
+  return rule.slowPath?.takes(valueFor(rule, given)) === true;
+}
+
+function* testSlowly(rule: Rule, subject: Subject, items: readonly Item[], walk: Walk): Work<void> {
+  const slow = items.map(([, item]) => isSlow(rule, item));
+  const values = items.filter((_, index) => slow[index]).map(([, item]) => valueFor(rule, item));
+  const outcomes = (rule.slowPath ? yield* rule.slowPath.testAll(values) : []).values();
+  for (const [index, [segment, item]] of items.entries()) {
+    if (segment !== undefined) walk.path.push(segment);
+    test(rule, subject, item, walk, slow[index] ? (outcomes.next().value as boolean) : undefined);
+    if (segment !== undefined) walk.path.pop();
+    if (shouldPause(stepsFor(item))) yield;
+  }
+}
+
+function valueFor(rule: Rule, given: unknown): unknown {
+  return rule.domain === 'list' && types.isSet(given) ? [...given] : given;
+}
+
+function test(rule: Rule, subject: Subject, given: unknown, walk: Walk, known?: boolean): void {
+  const value = valueFor(rule, given);
+  const outcome = known ?? rule.test(value, subject.holder, subject.value);
   if (outcome === true) return;
   const fail = (at: string): string => {
     try {

@@ -1,7 +1,8 @@
 import type { ValidationArguments } from 'class-validator';
 import { namesImpossibleDay } from '../../../marshal/dates';
-import type { Condition, Rule, RuleDomain } from '../bindings';
+import type { Condition, Rule, RuleDomain, SlowPath } from '../bindings';
 import { DATE_TEXT_RULES, KNOWN_RULES, type KnownRule } from './known-rules';
+import { slowPathOf } from './slow-paths';
 import type { Validation, Validator } from './validator-storage';
 
 /** One use of a class-validator constraint, as a rule that can be run and described. */
@@ -14,6 +15,7 @@ export class ValidatorRule implements Rule {
   readonly async: boolean;
   readonly condition?: Condition;
   readonly phrase?: string;
+  readonly slowPath?: SlowPath;
   private readonly known?: KnownRule;
   private readonly adapt?: (value: unknown, constraints: readonly unknown[]) => unknown;
 
@@ -32,6 +34,13 @@ export class ValidatorRule implements Rule {
     this.async = validator.async;
     this.condition = validation.validateIf;
     this.phrase = this.describe();
+    this.slowPath =
+      this.known &&
+      slowPathOf(this.name, {
+        constraints: this.constraints,
+        message: () => this.ownMessage(),
+        test: (value) => this.test(value, {}, value),
+      });
   }
 
   test(value: unknown, holder: object, whole: unknown): unknown {
@@ -53,6 +62,14 @@ export class ValidatorRule implements Rule {
     const message = (): string =>
       (known ? undefined : this.authoredMessage(args)) ?? this.defaultMessage(args);
     return phraseOf(message, args.property) ?? `checked by ${this.name}`;
+  }
+
+  private ownMessage(): string {
+    try {
+      return String(this.validator.instance().defaultMessage?.(this.argumentsFor(undefined, {})));
+    } catch {
+      return '';
+    }
   }
 
   private argumentsFor(value: unknown, object: object): ValidationArguments {
@@ -82,19 +99,6 @@ function currentLimit(limit: unknown): unknown {
   return typeof limit === 'function' ? (limit as () => unknown)() : limit;
 }
 
-/** `@ArrayUnique` calls `indexOf` for each item, which on a long list would stall the server. */
-class IndexedList extends Array<unknown> {
-  #positions?: Map<unknown, number>;
-
-  override indexOf(item: unknown): number {
-    if (this.#positions === undefined) {
-      this.#positions = new Map();
-      for (let at = this.length - 1; at >= 0; at -= 1) this.#positions.set(this[at], at);
-    }
-    return this.#positions.get(item) ?? -1;
-  }
-}
-
 const refuseImpossibleDay = (value: unknown): unknown => {
   return typeof value === 'string' && namesImpossibleDay(value) ? undefined : value;
 };
@@ -116,7 +120,6 @@ function refuseTinyFraction(value: unknown, [options]: readonly unknown[]): unkn
 const ADAPTERS = new Map<string, (value: unknown, constraints: readonly unknown[]) => unknown>([
   ['matches', rewindPattern],
   ['isNumber', refuseTinyFraction],
-  ['arrayUnique', (value) => (Array.isArray(value) && value.length > 100 ? IndexedList.from(value) : value)],
   ...[...DATE_TEXT_RULES].map((name) => [name, refuseImpossibleDay] as const),
 ]);
 

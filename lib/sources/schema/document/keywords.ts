@@ -62,6 +62,19 @@ export function conditionalsOf(schema: SchemaObject): unknown[] {
   return [schema.then, schema.else, ...dependents.flatMap(Object.values)].filter(isSchemaObject);
 }
 
+const KEYWORDS_FOR = {
+  array: 'items prefixItems additionalItems unevaluatedItems contains minItems maxItems uniqueItems'.split(
+    ' ',
+  ),
+  object: `properties patternProperties additionalProperties unevaluatedProperties propertyNames required
+    minProperties maxProperties dependentRequired dependentSchemas dependencies`.split(/\s+/),
+};
+
+/** Whether a schema names that type, or has a keyword that applies only to it. */
+export function speaksOf(schema: SchemaObject, type: 'array' | 'object'): boolean {
+  return schema.type === type || KEYWORDS_FOR[type].some((keyword) => schema[keyword] !== undefined);
+}
+
 /** Patterns in use are often valid only without the Unicode flag that JSON Schema asks for, as `\_` is. */
 export function patternOf(source: string): RegExp {
   try {

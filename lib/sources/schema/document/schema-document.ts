@@ -17,7 +17,6 @@ const IMPOSSIBLE: SchemaObject = { type: [] };
 export class SchemaDocument {
   private readonly ids = new Map<unknown, number>();
   private readonly views = new Map<string, SchemaView>();
-  private text: string | undefined;
   private references: References | undefined;
   private pruned: SchemaObject | undefined;
 
@@ -46,12 +45,6 @@ export class SchemaDocument {
   keyOf(schemas: readonly unknown[]): string {
     for (const schema of schemas) if (!this.ids.has(schema)) this.ids.set(schema, this.ids.size);
     return schemas.map((schema) => this.ids.get(schema)).join();
-  }
-
-  /** Whether the schema has that key anywhere, as a keyword or otherwise. */
-  mayUse(keyword: string): boolean {
-    this.text ??= JSON.stringify(this.schema);
-    return this.text.includes(`"${keyword}":`);
   }
 
   /** Absent when the reference leads out of the schema, or nowhere. */

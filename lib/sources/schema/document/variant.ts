@@ -1,3 +1,4 @@
+import { Pattern } from '../../../checks/pattern';
 import {
   itemSchemaOf,
   type JsonType,
@@ -6,6 +7,7 @@ import {
   listAt,
   patternOf,
   type SchemaObject,
+  speaksOf,
   tableAt,
   typesOf,
   valuesOf,
@@ -17,6 +19,14 @@ export interface SchemaView {
   readonly common: Variant;
   /** One for each way through the unions. A valid value fits at least one. */
   readonly variants: readonly Variant[];
+}
+
+/** What a schema says of the value of one key. */
+export interface FieldViews {
+  /** What holds whichever conditions do. */
+  readonly certain: SchemaView;
+  /** The same, unless only a `then` or its like describes the key. Then it is what that says. */
+  readonly presumed: SchemaView;
 }
 
 /** Gives the views of the places inside a value. */
@@ -33,6 +43,11 @@ export class Variant {
   /** The schemas that apply to only some values, and those under `if`. They add fields, but forbid nothing. */
   readonly hints: readonly SchemaObject[];
   private fieldViews: Map<string, SchemaView> | undefined;
+  private named: Map<string, FieldViews | undefined> | undefined;
+  /** By the patterns that a key matches. */
+  private unnamed: Map<string, FieldViews | undefined> | undefined;
+  private compiledPatterns: Map<string, Pattern | undefined> | undefined;
+  private tagViews: (readonly [string, SchemaView])[] | undefined;
   private requiredNames: readonly string[] | undefined;
   private readonly itemViews: SchemaView[] = [];
 
@@ -72,26 +87,54 @@ export class Variant {
     return all.some((part) => part.items ?? part.prefixItems ?? part.type === 'array') ? 'array' : undefined;
   }
 
+  /** What an empty table can be where no `type` says. A keyword for one kind shows that it is meant. */
+  get impliedForms(): readonly JsonType[] {
+    for (const schemas of [this.parts, this.conditionals]) {
+      const forms = FORMS.filter((form) => schemas.some((schema) => speaksOf(schema, form)));
+      if (forms.length > 0) return forms;
+    }
+    return FORMS;
+  }
+
   get required(): readonly string[] {
     return (this.requiredNames ??= [...new Set(this.parts.flatMap(requiredBy))]);
   }
 
-  /** The keys that the schema names, in its order. */
+  /** The keys that the schema names, in its order, as the docs show them. */
   get fields(): ReadonlyMap<string, SchemaView> {
-    if (this.fieldViews !== undefined) return this.fieldViews;
-    const all = [...this.parts, ...this.hints];
-    const names = new Set([...all.flatMap(propertyNamesOf), ...all.flatMap(requiredBy)]);
-    const views = Array.from(names, (name) => [name, this.viewOfKey(name)] as const);
-    return (this.fieldViews = new Map(views.filter(([, view]) => view.variants.length > 0)));
+    return (this.fieldViews ??= new Map(
+      [...this.namedFields].flatMap(([name, views]) => (views ? [[name, views.presumed] as const] : [])),
+    ));
   }
 
-  /** What applies to the value of a key. Absent when the key is not allowed. */
-  field(name: string): SchemaView | undefined {
-    const named = this.fields.get(name);
-    if (named !== undefined) return named;
-    const isMatched = [...this.parts, ...this.hints].some((part) => patternSchemas(part, name).length > 0);
-    const view = isMatched || this.isOpen ? this.viewOfKey(name) : undefined;
-    return view?.variants.length === 0 ? undefined : view;
+  /** The fields whose values are listed. */
+  get tags(): readonly (readonly [string, SchemaView])[] {
+    return (this.tagViews ??= [...this.namedFields].flatMap(([name, views]) =>
+      views?.certain.variants.every(({ values }) => values !== undefined)
+        ? [[name, views.certain] as const]
+        : [],
+    ));
+  }
+
+  /** Its `patternProperties`. One in another language's syntax has no `Pattern`, and could match any key. */
+  get patterns(): ReadonlyMap<string, Pattern | undefined> {
+    return (this.compiledPatterns ??= new Map(
+      [...this.parts, ...this.hints]
+        .flatMap((part) => Object.keys(tableAt(part, 'patternProperties')))
+        .map((source) => [source, compilePattern(source)]),
+    ));
+  }
+
+  /** Absent when the key is not allowed. Matching can take long, so the caller says which patterns it matches. */
+  field(name: string, matched: readonly string[]): FieldViews | undefined {
+    const named = this.namedFields.get(name);
+    if (named !== undefined || this.namedFields.has(name)) return named;
+    const own = matched.filter((source) => this.patterns.has(source));
+    const key = own.length === 0 ? '' : JSON.stringify(own);
+    const unnamed = (this.unnamed ??= new Map<string, FieldViews | undefined>());
+    if (!unnamed.has(key))
+      unnamed.set(key, own.length > 0 || this.isOpen ? this.viewsOfKey(name, own) : undefined);
+    return unnamed.get(key);
   }
 
   /** What applies to keys that are not named, for the docs. Absent when there can be none. */
@@ -113,27 +156,49 @@ export class Variant {
     return (this.itemViews[at] ??= this.document.view(schemasIn(this.parts), schemasIn(this.conditionals)));
   }
 
+  private get namedFields(): ReadonlyMap<string, FieldViews | undefined> {
+    if (this.named !== undefined) return this.named;
+    const all = [...this.parts, ...this.hints];
+    const names = new Set([...all.flatMap(propertyNamesOf), ...all.flatMap(requiredBy)]);
+    const matchedBy = (name: string): string[] =>
+      [...this.patterns].flatMap(([source, pattern]) => ((pattern?.test(name) ?? true) ? source : []));
+    return (this.named = new Map(
+      Array.from(names, (name) => [name, this.viewsOfKey(name, matchedBy(name))]),
+    ));
+  }
+
   /** Whether unlisted keys are allowed. Unlike in JSON Schema, a schema that lists keys refuses others by default. */
   private get isOpen(): boolean {
-    const extras = this.parts.map(extrasOf).filter(isGiven);
-    if (extras.length > 0) return !extras.includes(false);
-    if (this.hints.some(extrasOf) || this.keyword('propertyNames') !== undefined) return true;
+    if (this.parts.some((part) => part.additionalProperties === false)) return false;
+    // `unevaluatedProperties: false` lets through what the schemas beside it allow.
+    if ([...this.parts, ...this.hints].some(extrasOf)) return true;
+    if (this.parts.some((part) => part.unevaluatedProperties === false)) return false;
+    if (this.keyword('propertyNames') !== undefined) return true;
     return this.parts.every((part) => propertyNamesOf(part).length === 0);
   }
 
-  private viewOfKey(name: string): SchemaView {
-    const firm: unknown[] = [];
-    for (const part of this.parts) {
-      const declared = declaredSchemas(part, name);
-      if (declared.length > 0) firm.push(...declared);
-      else if (isGiven(part.additionalProperties)) firm.push(part.additionalProperties);
-    }
-    const hints = this.conditionals.flatMap((part) => declaredSchemas(part, name));
-    if (firm.length > 0) return this.document.view(firm, hints);
-    if (hints.length > 0) return this.document.view(onlyOne(hints).filter(Boolean), hints);
-    return this.document.view(this.parts.map((part) => part.unevaluatedProperties).filter(Boolean));
+  private viewsOfKey(name: string, matched: readonly string[]): FieldViews | undefined {
+    const declaredIn = (part: SchemaObject): unknown[] => {
+      const [properties, patterned] = [tableAt(part, 'properties'), tableAt(part, 'patternProperties')];
+      const own = matched.filter((source) => Object.hasOwn(patterned, source));
+      const schemas = own.map((source) => (this.patterns.get(source) ? patterned[source] : true));
+      return Object.hasOwn(properties, name) ? [properties[name], ...schemas] : schemas;
+    };
+    const firm = this.parts.flatMap((part) => {
+      const declared = declaredIn(part);
+      return declared.length > 0 ? declared : [part.additionalProperties].filter(isGiven);
+    });
+    const hints = this.conditionals.flatMap(declaredIn);
+    const certain = this.document.view(firm, hints);
+    if (certain.variants.length === 0) return undefined;
+    if (firm.length > 0) return { certain, presumed: certain };
+    const likely = hints.length > 0 ? onlyOne(hints) : this.parts.map((part) => part.unevaluatedProperties);
+    const presumed = this.document.view(likely.filter(Boolean), hints);
+    return { certain, presumed: presumed.variants.length > 0 ? presumed : certain };
   }
 }
+
+const FORMS = ['array', 'object'] as const;
 
 const isGiven = (value: unknown): boolean => value !== undefined;
 
@@ -147,21 +212,12 @@ const propertyNamesOf = (part: SchemaObject): string[] => Object.keys(tableAt(pa
 const requiredBy = (part: SchemaObject): string[] =>
   listAt(part, 'required').filter((name) => typeof name === 'string');
 
-function declaredSchemas(part: SchemaObject, name: string): unknown[] {
-  const properties = tableAt(part, 'properties');
-  return [...(Object.hasOwn(properties, name) ? [properties[name]] : []), ...patternSchemas(part, name)];
-}
-
-function patternSchemas(part: SchemaObject, name: string): unknown[] {
-  if (part.patternProperties === undefined) return [];
-  return Object.entries(tableAt(part, 'patternProperties')).flatMap(([pattern, schema]) => {
-    try {
-      return patternOf(pattern).test(name) ? [schema] : [];
-    } catch {
-      // A pattern in another language's syntax could match any key.
-      return [true];
-    }
-  });
+function compilePattern(source: string): Pattern | undefined {
+  try {
+    return new Pattern(patternOf(source));
+  } catch {
+    return undefined;
+  }
 }
 
 /** What all the lists share. Objects cannot be compared here, so they are kept and left to the validator. */

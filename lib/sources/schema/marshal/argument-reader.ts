@@ -8,125 +8,201 @@ import {
 } from '../../../marshal/problems';
 import { isTooDeep } from '../../../marshal/read-json';
 import { isEmptyTable } from '../../../marshal/value-forms';
-import type { Walk } from '../../../marshal/walk';
+import { Walk } from '../../../marshal/walk';
 import { isMark, unescapeKey } from '../../../sandbox/wire-value';
-import type { Table } from '../../../slices/containers';
-import { setKey } from '../../../slices/containers';
+import { listToFill, WideTable } from '../../../slices/containers';
+import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { defaultOf, type SchemaView, type Variant } from '../document/variant';
-import { byRequired, byTags, cheapest, fieldNamesIn, variantsIn } from './choose-branches';
+import { fieldNamesIn, variantsForTable, variantsIn } from './choose-branches';
 import { expectedOf, mismatch } from './expected-values';
+import { matchKeys, partsOf, TableBuilder } from './table-parts';
+
+/** Only so many unknown keys can be shown. */
+const MOST_NAMED = 10;
+
+export interface Reading {
+  /** Take a field to be what the one `then` or its like says of it, as the docs do. */
+  readonly presumes: boolean;
+  /** Set once the value has been validated, to build what the handler gets. */
+  readonly final?: { readonly fillsDefaults: boolean };
+  /** The fields whose defaults are being read. */
+  readonly enclosing?: readonly SchemaView[];
+}
 
 /**
- * Turns a script's value into plain JSON, and does what a validator cannot: it decides what an empty
- * table is, finds misspelt keys, and notes the defaults. It follows every variant that could apply,
+ * Turns a script's value into JSON, and does what a validator cannot: it decides what an empty
+ * table is, finds misspelt keys, and fills in defaults. It follows every variant that could apply,
  * so it leaves close calls between the branches of a union to the validator.
  */
 export class ArgumentReader {
-  /** The optional fields that were left out and have a default. */
-  readonly omitted: { table: Table; name: string; view: SchemaView }[] = [];
-  /** For each table and list, the variants that it was read by. */
-  readonly readBy = new Map<unknown, readonly Variant[]>();
+  /** In steps, as `stepsFor` counts them. */
+  size = 0;
+  /** Whether a reading that presumes nothing could differ. */
+  hasPresumed = false;
+  /** Whether an optional field that has a default was left out. */
+  hasOmitted = false;
+  hasWideTable = false;
 
-  constructor(private readonly walk: Walk) {}
+  constructor(
+    private readonly walk: Walk,
+    private readonly reading: Reading,
+  ) {}
 
-  read(all: readonly Variant[], given: unknown, isOptional = false): unknown {
+  *read(all: readonly Variant[], given: unknown, isOptional = false): Work<unknown> {
+    if (typeof given !== 'object' || given === null) return this.readScalar(all, given, isOptional);
+    this.size += 1;
     const value = isEmptyTable(given) ? emptyFor(all, given) : given;
     const variants = isMark(value) ? [] : all.filter((variant) => variant.admits(value));
     if (variants.length === 0) return this.walk.report((at) => mismatch(at, all, given, isOptional));
-    if (typeof value === 'number') this.checkExact(variants, value);
-    if (typeof value !== 'object' || value === null) return value;
     if (isTooDeep(this.walk)) return undefined;
     const last = this.walk.path.push(0) - 1;
-    const copy = Array.isArray(value)
+    const copy = yield* Array.isArray(value)
       ? this.readList(variants, value, last)
       : this.readTable(variants, value, last);
     this.walk.path.pop();
     return copy;
   }
 
-  /** A float that large has lost its last digits, which matters where it stands for an integer. */
-  private checkExact(variants: readonly Variant[], value: number): void {
-    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return;
-    if (variants.some(({ types, values }) => values !== undefined || (types?.includes('number') ?? true)))
-      return;
-    this.walk.report((at) => mustBut(at, 'be an integer', shown(value), INEXACT_INTEGER));
+  private readScalar(all: readonly Variant[], value: unknown, isOptional: boolean): unknown {
+    this.size += stepsFor(value);
+    if (!all.some((variant) => variant.admits(value)))
+      return this.walk.report((at) => mismatch(at, all, value, isOptional));
+    // A float that large has lost its last digits, which matters where it stands for an integer.
+    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+      const variants = all.filter((variant) => variant.admits(value));
+      if (!variants.some(({ types, values }) => values !== undefined || (types?.includes('number') ?? true)))
+        this.walk.report((at) => mustBut(at, 'be an integer', shown(value), INEXACT_INTEGER));
+    }
+    return value;
   }
 
-  private readList(variants: readonly Variant[], items: readonly unknown[], last: number): unknown[] {
-    const list = items.map((item, index) => {
+  private *readList(variants: readonly Variant[], items: readonly unknown[], last: number): Work<unknown[]> {
+    const list = listToFill(items.length);
+    const leading = Math.max(...variants.map(({ leadingItems }) => leadingItems));
+    let candidates: readonly Variant[] = [];
+    for (let index = 0; index < items.length; index++) {
+      const item = items[index];
       this.walk.path[last] = index;
-      return this.read(variantsIn(variants.map((variant) => variant.item(index))), item);
-    });
-    this.readBy.set(list, variants);
-    return list;
+      if (index <= leading) candidates = variantsIn(variants.map((variant) => variant.item(index)));
+      list[index] =
+        typeof item === 'object'
+          ? yield* this.read(candidates, item)
+          : this.readScalar(candidates, item, false);
+      if (shouldPause(stepsFor(item) + candidates.length)) yield;
+    }
+    // A short list that was filled item by item has room for seventeen.
+    return items.length < 16 ? list.slice() : list;
   }
 
-  private readTable(all: readonly Variant[], wire: object, last: number): Table {
-    const table: Table = {};
-    for (const [key, value] of Object.entries(wire)) setKey(table, unescapeKey(key), value);
-    const names = Object.keys(table);
-    const variants = all.length === 1 ? all : variantsForTable(all, table);
-    this.readBy.set(table, variants);
-
-    const unknown: string[] = [];
-    for (const name of names) {
-      this.walk.path[last] = name;
-      const candidates = variantsIn(variants.map((variant) => variant.field(name)));
-      const isOptional = variants.every(({ required }) => !required.includes(name));
-      if (candidates.length === 0) unknown.push(name);
-      else setKey(table, name, this.read(candidates, table[name], isOptional));
-    }
+  private *readTable(all: readonly Variant[], wire: object, last: number): Work<object> {
+    const { walk, reading } = this;
+    const variants = all.length === 1 ? all : yield* variantsForTable(all, wire);
     const fields = fieldNamesIn(variants);
-    const unused = fields.filter((name) => !Object.hasOwn(table, name));
-    const suggestions = suggestFields(unknown, unused);
-    // A misspelt field is one mistake, so it is not also reported as missing.
-    const absent = unused.filter((name) => !suggestions.includes(name));
-    this.readAbsent(variants, table, absent, last);
-    for (const [index, name] of unknown.entries()) {
-      this.walk.path[last] = name;
-      this.walk.report((at) => unknownField(at, suggestions[index], fields));
+    const unused = new Set(fields);
+    const copy = new TableBuilder(reading.final !== undefined);
+    const unknown: string[] = [];
+    let unnamed = 0;
+    for (const part of partsOf(wire)) {
+      const keys = Object.keys(part);
+      const names = keys.map(unescapeKey);
+      const matchesAt = yield* matchKeys(variants, names);
+      for (const [index, name] of names.entries()) {
+        walk.path[last] = name;
+        unused.delete(name);
+        this.size += stepsFor(name);
+        const item = part[keys[index] as string];
+        const candidates = this.candidatesFor(variants, name, matchesAt(index));
+        const isOptional = item === null && variants.every(({ required }) => !required.includes(name));
+        if (candidates.length === 0 && unknown.length === MOST_NAMED) unnamed += 1;
+        else if (candidates.length === 0) unknown.push(name);
+        else if (typeof item === 'object') copy.set(name, yield* this.read(candidates, item, isOptional));
+        else copy.set(name, this.readScalar(candidates, item, false));
+        if (shouldPause(stepsFor(name) + variants.length)) yield;
+      }
     }
+    const suggestions = unknown.length === 0 ? [] : suggestFields(unknown, [...unused]);
+    for (const name of unused) {
+      walk.path[last] = name;
+      // A misspelt field is one mistake, so it is not also reported as missing.
+      const value = suggestions.includes(name) ? undefined : this.readAbsent(variants, name);
+      if (value !== undefined)
+        copy.set(name, value instanceof Default ? yield* this.readDefault(value.view) : value);
+    }
+    for (const [index, name] of unknown.entries()) {
+      walk.path[last] = name;
+      walk.report((at) => unknownField(at, suggestions[index], fields));
+    }
+    walk.count += unnamed;
+    if (shouldPause(fields.length)) yield;
+    const { table } = copy;
+    this.hasWideTable ||= table instanceof WideTable;
     return table;
   }
 
-  private readAbsent(
+  private candidatesFor(
     variants: readonly Variant[],
-    table: Table,
-    absent: readonly string[],
-    last: number,
-  ): void {
-    for (const name of absent) {
-      const views = variants.map(({ fields }) => fields.get(name));
-      const [view] = views;
-      const initial =
-        view !== undefined && views.every((other) => other === view) ? defaultOf(view) : undefined;
-      const candidates = variantsIn(views);
-      if (!variants.every(({ required }) => required.includes(name))) {
-        if (view !== undefined && initial !== undefined) this.omitted.push({ table, name, view });
-      } else if (initial !== undefined) {
-        setKey(table, name, structuredClone(initial));
-      } else if (candidates.some(({ types }) => types?.includes('null'))) {
-        // null reaches Lua as nil, so a table that a script got and sends back has lost those keys.
-        setKey(table, name, null);
-      } else {
-        this.walk.path[last] = name;
-        this.walk.report((at) => missingField(at, expectedOf(candidates)));
-      }
+    name: string,
+    matched: readonly string[],
+  ): readonly Variant[] {
+    const views = variants.map((variant) => {
+      const field = variant.field(name, matched);
+      this.hasPresumed ||= field?.presumed !== field?.certain;
+      return this.reading.presumes ? field?.presumed : field?.certain;
+    });
+    return variantsIn(views);
+  }
+
+  /** What takes the place of a field that was left out, if anything does. */
+  private readAbsent(variants: readonly Variant[], name: string): unknown {
+    const views = variants.map(({ fields }) => fields.get(name));
+    const [view] = views;
+    const initial =
+      view !== undefined && views.every((other) => other === view) ? defaultOf(view) : undefined;
+    if (!variants.every(({ required }) => required.includes(name))) {
+      if (view === undefined || initial === undefined) return undefined;
+      this.hasOmitted = true;
+      // The validator must not take a default for a field that the script gave.
+      // In a recursive schema, the defaults within a default would never end.
+      const { final, enclosing } = this.reading;
+      return final?.fillsDefaults && !enclosing?.includes(view) ? new Default(view) : undefined;
     }
+    this.size += 1;
+    if (initial !== undefined) return copyOf(initial);
+    const candidates = variantsIn(views);
+    // null reaches Lua as nil, so a table that a script got and sends back has lost those keys.
+    if (candidates.some(({ types }) => types?.includes('null'))) return null;
+    return this.walk.report((at) => missingField(at, expectedOf(candidates)));
+  }
+
+  private *readDefault(view: SchemaView): Work<unknown> {
+    const initial = defaultOf(view);
+    if (typeof initial !== 'object') return initial;
+    const walk = new Walk(['']);
+    const enclosing = [...(this.reading.enclosing ?? []), view];
+    const value = yield* new ArgumentReader(walk, { ...this.reading, enclosing }).read(
+      view.variants,
+      initial,
+    );
+    return walk.count === 0 ? value : copyOf(initial);
   }
 }
 
-/** The branches that a table was evidently meant for: by its tags, then by the fields that it has and lacks. */
-function variantsForTable(all: readonly Variant[], table: Table): readonly Variant[] {
-  const tagged = byTags(all, table);
-  const complete = tagged.filter(({ required }) => required.every((name) => Object.hasOwn(table, name)));
-  const unknownTo = (variant: Variant): number =>
-    Object.keys(table).filter((name) => !variant.field(name)).length;
-  return byRequired(cheapest(complete.length > 0 ? complete : tagged, unknownTo), table);
+/** Stands for a default that has yet to be read, for the defaults inside it. */
+class Default {
+  constructor(readonly view: SchemaView) {}
+}
+
+function copyOf(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyOf);
+  if (Object.prototype.toString.call(value) !== '[object Object]') return structuredClone(value);
+  const copy = new TableBuilder(true);
+  for (const [key, item] of Object.entries(value)) copy.set(key, copyOf(item));
+  return copy.table;
 }
 
 /** Lua has one empty table. It stays what it arrived as unless the other form suits the schema better. */
-function emptyFor(variants: readonly Variant[], given: unknown): unknown {
+function emptyFor(variants: readonly Variant[], given: object): object {
   const fitOf = (form: 'array' | 'object'): number =>
     Math.max(0, ...variants.map((variant) => fitOfEmpty(variant, form)));
   const [asList, asTable] = [fitOf('array'), fitOf('object')];
@@ -136,7 +212,8 @@ function emptyFor(variants: readonly Variant[], given: unknown): unknown {
 
 /** 0 for the wrong type, 1 for the right type that may not be empty, 2 for a fit. */
 function fitOfEmpty(variant: Variant, form: 'array' | 'object'): number {
-  if (!(variant.types ?? [variant.impliedType ?? form]).includes(form)) return 0;
-  const least = form === 'array' ? variant.keyword('minItems') : variant.keyword('minProperties');
-  return least || (form === 'object' && variant.required.length > 0) ? 1 : 2;
+  if (!(variant.types ?? variant.impliedForms).includes(form)) return 0;
+  if (form === 'object') return variant.keyword('minProperties') || variant.required.length > 0 ? 1 : 2;
+  const needsMatch = variant.keyword('contains') !== undefined && variant.keyword('minContains') !== 0;
+  return variant.keyword('minItems') || needsMatch ? 1 : 2;
 }

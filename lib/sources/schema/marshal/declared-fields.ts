@@ -2,63 +2,126 @@ import { types } from 'node:util';
 import { formOf, propertyOf } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
 import type { WriteBudget } from '../../../marshal/write-budget';
-import type { Table } from '../../../slices/containers';
-import { setKey } from '../../../slices/containers';
+import { entriesOf, listToFill, type Table, WideTable } from '../../../slices/containers';
+import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import type { Variant } from '../document/variant';
 import { byRequired, byTags, fieldNamesIn, variantsIn } from './choose-branches';
+import { matchKeys, partsOf, TableBuilder } from './table-parts';
 
 /** Copies what a schema declares of a handler's result. The rest is never read, so it can be anything. */
 export class DeclaredFields {
+  /** In steps, as `stepsFor` counts them. A wide table makes it infinite. */
+  size = 0;
+
   constructor(
     private readonly walk: Walk,
     private readonly budget: WriteBudget,
   ) {}
 
-  of(all: readonly Variant[], given: unknown): unknown {
-    this.budget.spend(1);
-    const value = formOf(given) === 'table' ? asPlain(given as Table) : given;
+  /** `otherwise` is for a value that `all` does not admit, where those rest on a condition that may not hold. */
+  *of(all: readonly Variant[], given: unknown, otherwise: readonly Variant[] = []): Work<unknown> {
+    this.count(given);
+    const value = formOf(given) === 'table' ? yield* asPlain(given as Table) : given;
     const form = formOf(value);
     if (form !== 'list' && form !== 'table') return value;
-    const variants = all.filter((variant) => variant.admits(form === 'list' ? [] : {}));
+    const empty = form === 'list' ? [] : {};
+    const admitting = all.filter((variant) => variant.admits(empty));
+    const variants = admitting.length > 0 ? admitting : otherwise.filter((variant) => variant.admits(empty));
     // The validator refuses it by its type alone.
-    if (variants.length === 0) return form === 'list' ? [] : {};
+    if (variants.length === 0) return empty;
     this.budget.enter(given as object);
     const last = this.walk.path.push(0) - 1;
-    const copy =
-      form === 'list'
-        ? this.ofList(variants, value as unknown[], last)
-        : this.ofTable(variants, value as Table, last);
+    const copy = yield* form === 'list'
+      ? this.ofList(variants, value as unknown[], otherwise, last)
+      : this.ofTable(variants, value as object, otherwise, last);
     this.walk.path.pop();
     this.budget.leave();
     return copy;
   }
 
-  private ofList(variants: readonly Variant[], items: Iterable<unknown>, last: number): unknown[] {
-    return Array.from(items, (item, index) => {
-      this.walk.path[last] = index;
-      return this.of(variantsIn(variants.map((variant) => variant.item(index))), item);
-    });
+  private count<Value>(value: Value): Value {
+    this.budget.spend(1);
+    this.size += stepsFor(value);
+    return value;
   }
 
-  private ofTable(all: readonly Variant[], source: Table, last: number): Table {
-    const variants = byRequired(byTags(all, source), source);
-    // A declared field can be a getter of the object's class.
-    const names = new Set([...Object.keys(source), ...fieldNamesIn(variants)]);
-    const table: Table = {};
-    for (const name of names) {
-      this.walk.path[last] = name;
-      const candidates = variantsIn(variants.map((variant) => variant.field(name)));
-      const value = candidates.length === 0 ? undefined : propertyOf(source, name);
-      const isOptional = variants.every(({ required }) => !required.includes(name));
-      // To a script, null in a field is the same as its absence.
-      if (value === null && isOptional && !candidates.some((variant) => variant.admits(null))) continue;
-      if (value !== undefined) setKey(table, name, this.of(candidates, value));
+  private *ofList(
+    variants: readonly Variant[],
+    source: unknown[] | Set<unknown>,
+    otherwise: readonly Variant[],
+    last: number,
+  ): Work<unknown[]> {
+    const items = Array.isArray(source) ? source : [...source];
+    const { length } = items;
+    this.budget.spend(length);
+    const list = listToFill(length);
+    const leading = Math.max(...[...variants, ...otherwise].map(({ leadingItems }) => leadingItems));
+    let candidates: readonly Variant[] = [];
+    let others: readonly Variant[] = [];
+    for (let index = 0; index < length; index++) {
+      const item = items[index];
+      this.walk.path[last] = index;
+      if (index <= leading) {
+        candidates = variantsIn(variants.map((variant) => variant.item(index)));
+        others = variantsIn(otherwise.map((variant) => variant.item(index)));
+      }
+      if (typeof item !== 'object') this.size += stepsFor(item);
+      list[index] = typeof item === 'object' ? yield* this.of(candidates, item, others) : item;
+      if (shouldPause()) yield;
     }
+    return length < 16 ? list.slice() : list;
+  }
+
+  private *ofTable(
+    all: readonly Variant[],
+    source: object,
+    otherwise: readonly Variant[],
+    last: number,
+  ): Work<object> {
+    const variants = byRequired(byTags(all, source), source);
+    const copy = new TableBuilder();
+    for (const part of partsOf(source)) {
+      const names = Object.keys(part);
+      // A declared field can be a getter of the object's class.
+      if (part === source) names.push(...fieldNamesIn(variants).filter((name) => !isListed(part, name)));
+      const matchesAt = yield* matchKeys([...variants, ...otherwise], names);
+      for (const [index, name] of names.entries()) {
+        if (shouldPause(variants.length)) yield;
+        this.walk.path[last] = name;
+        const matched = matchesAt(index);
+        const fields = variants.map((variant) => variant.field(name, matched));
+        const value = fields.some(Boolean) ? propertyOf(part, name) : undefined;
+        if (value === undefined) continue;
+        const candidates = variantsIn(fields.map((field) => field?.presumed));
+        const isOptional = value === null && variants.every(({ required }) => !required.includes(name));
+        // To a script, null in a field is the same as its absence.
+        if (isOptional && !candidates.some((variant) => variant.admits(null))) continue;
+        this.size += stepsFor(name);
+        if (typeof value !== 'object') {
+          copy.set(name, this.count(value));
+          continue;
+        }
+        const doubted = fields.filter((field) => field?.presumed !== field?.certain);
+        const others = [...doubted, ...otherwise.map((variant) => variant.field(name, matched))];
+        copy.set(name, yield* this.of(candidates, value, variantsIn(others.map((field) => field?.certain))));
+      }
+    }
+    const { table } = copy;
+    if (table instanceof WideTable) this.size = Infinity;
     return table;
   }
 }
 
-function asPlain(value: Table): unknown {
-  if (types.isMap(value)) return Object.fromEntries(value as Map<string, unknown>);
-  return typeof value.toJSON === 'function' ? value.toJSON() : value;
+const isListed = (table: object, name: string): boolean =>
+  Object.prototype.propertyIsEnumerable.call(table, name);
+
+function* asPlain(value: Table): Work<unknown> {
+  if (!types.isMap(value))
+    return typeof value.toJSON === 'function' && !(value instanceof WideTable) ? value.toJSON() : value;
+  const copy = new TableBuilder();
+  for (const [key, item] of entriesOf(value as object)) {
+    if (typeof key !== 'symbol') copy.set(String(key), item);
+    if (shouldPause()) yield;
+  }
+  return copy.table;
 }

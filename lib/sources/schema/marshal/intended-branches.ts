@@ -1,27 +1,41 @@
+import { propertyOf } from '../../../marshal/value-forms';
 import type { Segment } from '../../../marshal/walk';
-import type { Table } from '../../../slices/containers';
+import type { Work } from '../../../slices/work';
 import type { Variant } from '../document/variant';
-import { variantsIn } from './choose-branches';
+import { variantsForTable, variantsIn } from './choose-branches';
+import { matchKeys } from './table-parts';
 
 /** Tells the schemas that a value was meant for from the other branches of its unions. */
-export function intendedBranches(
-  rootVariants: readonly Variant[],
-  root: unknown,
-  readBy: ReadonlyMap<unknown, readonly Variant[]>,
-): (schema: unknown, path: readonly Segment[]) => boolean {
-  return (schema, path) => {
-    let value = root;
-    let variants = readBy.get(root) ?? rootVariants;
+export class IntendedBranches {
+  /** For the tables on the way to an error. */
+  private readonly chosen = new Map<object, readonly Variant[]>();
+
+  constructor(
+    private readonly variants: readonly Variant[],
+    private readonly root: unknown,
+  ) {}
+
+  *has(schema: unknown, path: readonly Segment[]): Work<boolean> {
+    let value = this.root;
+    let variants = yield* this.choose(this.variants, value);
     for (const segment of path) {
-      value = (value as Table)[segment];
+      const matched = typeof segment === 'string' ? (yield* matchKeys(variants, [segment]))(0) : [];
       const views = variants.map((variant) =>
-        typeof segment === 'number' ? variant.item(segment) : variant.field(segment),
+        typeof segment === 'number' ? variant.item(segment) : variant.field(segment, matched)?.presumed,
       );
-      variants = readBy.get(value) ?? variantsIn(views);
+      value = propertyOf(value as object, String(segment));
+      variants = yield* this.choose(variantsIn(views), value);
     }
+    return variants.some(({ parts }) => parts.some((part) => part === schema));
+  }
+
+  private *choose(all: readonly Variant[], value: unknown): Work<readonly Variant[]> {
+    const admitting = all.filter((variant) => variant.admits(value));
     // Where no branch has the value's type, each has a say.
-    const admitting = variants.filter((variant) => variant.admits(value));
-    const intended = admitting.length > 0 ? admitting : variants;
-    return intended.some(({ parts }) => parts.some((part) => part === schema));
-  };
+    if (admitting.length === 0) return all;
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return admitting;
+    const variants = this.chosen.get(value) ?? (yield* variantsForTable(admitting, value));
+    this.chosen.set(value, variants);
+    return variants;
+  }
 }

@@ -1,66 +1,72 @@
 import type { Checked } from '../../../catalog/binding';
+import { JSON_TYPE } from '../../../catalog/value-types';
+import { CheckFailed } from '../../../checks/run-check';
 import { shown } from '../../../marshal/describe-values';
+import { JsonWriter } from '../../../marshal/json-writer';
 import { Walk } from '../../../marshal/walk';
-import { setKey } from '../../../slices/containers';
-import type { SchemaDocument } from '../document/schema-document';
-import { defaultOf, type SchemaView } from '../document/variant';
+import { WriteBudget } from '../../../marshal/write-budget';
+import type { JsonPieces } from '../../../slices/json-text';
+import type { Work } from '../../../slices/work';
+import type { Variant } from '../document/variant';
+import { SIZES, type Validator } from '../validation/validator';
 import { ArgumentReader } from './argument-reader';
-import { intendedBranches } from './intended-branches';
 import { reportErrors } from './report-errors';
-import { CHECK_SECONDS, CheckTooSlow, withinTime } from './time-limit';
-import { validatorOf } from './validator';
 
 const ROOT = 'args';
+const CHECK_SECONDS = 2;
 
-/** With these, the time of a check can grow much faster than the value: by backtracking, pairs or recursion. */
-const COSTLY_TO_READ = ['patternProperties'];
-const COSTLY_TO_VALIDATE =
-  'pattern patternProperties format uniqueItems $ref $dynamicRef $recursiveRef'.split(' ');
+/** What a function takes. It has no validator if Ajv cannot compile its schema. */
+export interface Input {
+  readonly variants: readonly Variant[];
+  readonly validator: Validator | undefined;
+  readonly fillsDefaults: boolean;
+}
 
 /** Checks the one table of a call against its JSON Schema, and builds the handler's argument. */
-export function readSchemaArguments(
-  input: SchemaDocument,
-  given: unknown = {},
-  fillsDefaults: boolean,
-): Checked<unknown[]> {
-  const validator = validatorOf(input);
-  const walk = new Walk([ROOT]);
-  const reader = new ArgumentReader(walk);
-  const { variants } = input.root;
+export function* readSchemaArguments(input: Input, given: unknown = {}): Work<Checked<unknown[]>> {
   try {
-    const root = guarded(input, COSTLY_TO_READ, () => reader.read(variants, given));
-    const errors =
-      validator instanceof Error ? [] : guarded(input, COSTLY_TO_VALIDATE, () => validator(root));
-    reportErrors(errors, {
-      walk,
-      root,
-      show: shown,
-      isIntended: intendedBranches(variants, root, reader.readBy),
-    });
-    if (walk.count > 0) return walk.failure();
-    if (fillsDefaults) fillDefaults(reader, []);
-    return { ok: true, value: [root] };
+    return yield* read(input, given, true);
   } catch (error) {
-    if (!(error instanceof CheckTooSlow)) throw error;
-    const problem = `${ROOT} could not be checked within ${CHECK_SECONDS} seconds: send shorter or simpler values`;
-    return { ok: false, problems: [problem] };
+    if (!(error instanceof CheckFailed)) throw error;
+    const { seconds, message } = error;
+    const cause = seconds ? ` within ${seconds} seconds: send shorter or simpler values` : `: ${message}`;
+    return { ok: false, problems: [`${ROOT} could not be checked${cause}`] };
   }
 }
 
-/** A time limit costs a thread, so only the schemas that need one pay for it. */
-function guarded<T>(document: SchemaDocument, costly: readonly string[], check: () => T): T {
-  return costly.some((keyword) => document.mayUse(keyword)) ? withinTime(check) : check();
+function* read(input: Input, given: unknown, presumes: boolean): Work<Checked<unknown[]>> {
+  const { variants, fillsDefaults } = input;
+  const walk = new Walk([ROOT]);
+  const reader = new ArgumentReader(walk, { presumes });
+  let root = yield* reader.read(variants, given);
+  // Only the validator knows whether a condition holds, so a refusal must not rest on what was presumed.
+  const mayRetry = presumes && reader.hasPresumed;
+  if (walk.count === 0 || !mayRetry) yield* validate(input, root, reader, walk);
+  if (walk.count > 0 && !mayRetry) return walk.failure();
+  if (walk.count === 0 && !reader.hasWideTable && !(fillsDefaults && reader.hasOmitted))
+    return { ok: true, value: [root] };
+
+  // eslint-disable-next-line no-useless-assignment -- It frees the first copy while the second is made.
+  root = undefined;
+  if (walk.count > 0) return yield* read(input, given, false);
+  const final = new ArgumentReader(walk, { presumes, final: { fillsDefaults } });
+  return { ok: true, value: [yield* final.read(variants, given)] };
 }
 
-/** Comes after validation, since a default must not count as a field that the script gave. */
-function fillDefaults({ omitted }: ArgumentReader, enclosing: readonly SchemaView[]): void {
-  for (const { table, name, view } of omitted) {
-    // In a recursive schema, the defaults within a default would never end.
-    if (enclosing.includes(view)) continue;
-    const walk = new Walk([name]);
-    const reader = new ArgumentReader(walk);
-    const value = reader.read(view.variants, defaultOf(view));
-    fillDefaults(reader, [...enclosing, view]);
-    setKey(table, name, walk.count === 0 ? value : structuredClone(defaultOf(view)));
-  }
+function* validate(
+  { variants, validator }: Input,
+  root: unknown,
+  reader: ArgumentReader,
+  walk: Walk,
+): Work<void> {
+  const size = reader.hasWideTable ? Infinity : reader.size;
+  // Further reasons for a refusal are not worth another process.
+  if (validator === undefined || (walk.count > 0 && size > SIZES.large)) return;
+  const errors = yield* validator.errorsIn({ json: root, size, written: () => write(root) }, CHECK_SECONDS);
+  if (errors.length > 0) yield* reportErrors(errors, { walk, root, variants, show: shown });
+}
+
+function write(json: unknown): Work<JsonPieces> {
+  const budget = new WriteBudget({ valueBytes: Infinity, valueDepth: Infinity });
+  return new JsonWriter(new Walk([ROOT]), budget, () => false).writeWhole(JSON_TYPE, json);
 }

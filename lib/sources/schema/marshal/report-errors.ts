@@ -1,77 +1,95 @@
-import type { ErrorObject } from 'ajv';
 import { dateHint, namesImpossibleDay } from '../../../marshal/dates';
 import { missingField, mustBut } from '../../../marshal/problems';
+import { propertyOf } from '../../../marshal/value-forms';
 import { formatPath, type Segment, type Walk } from '../../../marshal/walk';
-import type { Table } from '../../../slices/containers';
+import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { requirementOf } from '../document/keyword-constraints';
 import { pointerKeys } from '../document/references';
+import type { Variant } from '../document/variant';
+import { UNIONS } from '../validation/compile-units';
+import type { SchemaError } from '../validation/validator';
 import { nounOfType } from './expected-values';
-
-/** A value can be wrong in a million places, of which few are shown. */
-const MOST_READ = 1000;
-
-const UNIONS = new Set(['anyOf', 'oneOf']);
+import { IntendedBranches } from './intended-branches';
 
 export interface ErrorContext {
   readonly walk: Walk;
   readonly root: unknown;
+  /** What the schema says of the root. */
+  readonly variants: readonly Variant[];
   /** Completes "got ...". */
   show(value: unknown): string;
-  /** Whether a schema belongs to a branch that the value at this path was plainly meant for. */
-  isIntended(schema: unknown, path: readonly Segment[]): boolean;
+}
+
+/** An error with what it is about. */
+interface Located extends SchemaError {
+  /** The value of its keyword. */
+  readonly schema: unknown;
+  readonly segments: readonly Segment[];
+  readonly data: unknown;
 }
 
 /** Reports Ajv's errors in the wording that all sources share. */
-export function reportErrors(all: readonly ErrorObject[], context: ErrorContext): void {
-  if (all.length === 0) return;
-  const { walk, root } = context;
-  const unions = all.filter(({ keyword }) => UNIONS.has(keyword));
-  const unionPaths = new Set(unions.map(({ instancePath }) => instancePath));
-  const causes = all.slice(0, MOST_READ).filter(({ keyword, instancePath, parentSchema }) => {
-    if (UNIONS.has(keyword) || keyword === 'if' || keyword === 'propertyNames') return false;
-    const isInUnion = ancestorsOf(instancePath).some((path) => unionPaths.has(path));
-    return !isInUnion || context.isIntended(parentSchema, segmentsOf(instancePath, root));
-  });
+export function* reportErrors(errors: readonly SchemaError[], context: ErrorContext): Work<void> {
+  const { walk, root, variants } = context;
+  const intended = new IntendedBranches(variants, root);
+  const unionPaths = new Set(
+    errors.flatMap(({ keyword, instancePath }) => (UNIONS.has(keyword) ? instancePath : [])),
+  );
+  const unions: Located[] = [];
+  const causes: Located[] = [];
+  const explained = new Set<string>();
+  for (const error of errors) {
+    if (shouldPause(64)) yield;
+    if (error.keyword === 'if' || error.keyword === 'propertyNames') continue;
+    const located = locate(error, root);
+    const ancestors = ancestorsOf(error.instancePath);
+    if (UNIONS.has(error.keyword)) {
+      unions.push(located);
+    } else if (
+      !ancestors.some((path) => unionPaths.has(path)) ||
+      (yield* intended.has(error.parentSchema, located.segments))
+    ) {
+      causes.push(located);
+      for (const path of ancestors) explained.add(path);
+    }
+  }
   // The reader has dropped the parts that it refused, so the validator's complaints about structure would be
   // about those gaps. Its complaints about single strings and numbers still hold.
-  if (walk.count > 0) return reportEach(causes.filter(isScalarLimit), new Set(), context);
+  if (walk.count > 0) return yield* reportEach(causes.filter(isScalarLimit), new Set(), context);
 
-  const explained = new Set(causes.flatMap(({ instancePath }) => ancestorsOf(instancePath)));
-  const isAmbiguous = ({ params }: ErrorObject): boolean => Array.isArray(params.passingSchemas);
-  const unexplained = unions
-    .slice(0, MOST_READ)
-    .filter((union) => isAmbiguous(union) || !explained.has(union.instancePath));
-
-  reportEach([...causes, ...unexplained], unionPaths, context);
+  const isAmbiguous = ({ params }: Located): boolean => Array.isArray(params.passingSchemas);
+  const unexplained = unions.filter((union) => isAmbiguous(union) || !explained.has(union.instancePath));
+  yield* reportEach([...causes, ...unexplained], unionPaths, context);
   if (walk.count === 0) walk.report((at) => `${at} does not fit its schema`);
 }
 
-function reportEach(
-  errors: readonly ErrorObject[],
+function* reportEach(
+  errors: readonly Located[],
   unionPaths: ReadonlySet<string>,
-  context: ErrorContext,
-): void {
-  const { walk, root, show } = context;
-  const lines = errors.map((error) => {
+  { walk, show }: ErrorContext,
+): Work<void> {
+  const lines = new Set<string>();
+  for (const error of errors) {
     const isChoice = error.keyword === 'required' && unionPaths.has(error.instancePath);
     const rivals = isChoice ? errors.filter((other) => isSameComplaint(other, error)) : [error];
-    return describe(error, rivals, [...walk.path, ...segmentsOf(error.instancePath, root)], show);
-  });
-  for (const line of new Set(lines)) walk.report(() => line);
+    lines.add(describe(error, rivals, [...walk.path, ...error.segments], show));
+    if (shouldPause(rivals.length + stepsFor(error.data))) yield;
+  }
+  for (const line of lines) walk.report(() => line);
 }
 
-function isScalarLimit({ keyword, schema, data }: ErrorObject): boolean {
+function isScalarLimit({ keyword, schema, data }: Located): boolean {
   return typeof data !== 'object' && requirementOf(keyword, schema) !== undefined;
 }
 
-function isSameComplaint(one: ErrorObject, other: ErrorObject): boolean {
+function isSameComplaint(one: Located, other: Located): boolean {
   return one.keyword === other.keyword && one.instancePath === other.instancePath;
 }
 
 /** `rivals` are the same complaint from the other branches of a union, of which one is enough to meet. */
 function describe(
-  error: ErrorObject,
-  rivals: readonly ErrorObject[],
+  error: Located,
+  rivals: readonly Located[],
   path: readonly Segment[],
   show: ErrorContext['show'],
 ): string {
@@ -116,7 +134,9 @@ function formatHint(format: unknown, value: unknown): string | undefined {
     : undefined;
 }
 
-function otherRequirement({ keyword, schema, message = '' }: ErrorObject): string {
+function otherRequirement({ keyword, schema, message = '' }: Located): string {
+  // A meta-schema's keywords are known only to Ajv.
+  if (schema === undefined) return message.replace('must ', '');
   if (keyword === 'type') return `be ${[schema].flat().map(nounOfType).join(' or ')}`;
   if (keyword === 'enum') return `be one of ${JSON.stringify(schema).slice(1, -1)}`;
   if (keyword === 'const') return `be ${JSON.stringify(schema)}`;
@@ -132,12 +152,18 @@ function ancestorsOf(pointer: string): string[] {
   return steps.map((_, index) => steps.slice(0, index + 1).join('/'));
 }
 
-/** Only the value can tell an index from a key that is made of digits. */
-function segmentsOf(pointer: string, root: unknown): Segment[] {
-  let holder = root;
-  return pointerKeys(pointer).map((key) => {
-    const segment = Array.isArray(holder) ? Number(key) : key;
-    holder = (holder as Table)[key];
+function locate(error: SchemaError, root: unknown): Located {
+  let value = root;
+  const segments = pointerKeys(error.instancePath).map((key) => {
+    // Only the value can tell an index from a key that is made of digits.
+    const segment = Array.isArray(value) ? Number(key) : key;
+    value = propertyOf(value as object, key);
     return segment;
   });
+  return {
+    ...error,
+    segments,
+    schema: error.parentSchema?.[error.keyword],
+    data: error.propertyName ?? value,
+  };
 }

@@ -1,11 +1,10 @@
 import type { Checked, FunctionBinding, ValueLimits, Written } from '../../../catalog/binding';
-import { withPlainTables } from '../../../marshal/read-returned';
 import { Walk } from '../../../marshal/walk';
 import { attemptWrite } from '../../../marshal/write-result';
-import { shouldPause, type Work } from '../../../slices/work';
+import { atOnce, type Work } from '../../../slices/work';
 import { SchemaDocument } from '../document/schema-document';
+import { validatorOf } from '../validation/validator';
 import { readSchemaArguments } from './read-schema-arguments';
-import { validatorOf } from './validator';
 import { writeSchemaResult } from './write-schema-result';
 
 /** What a service expects of us, for the functions that its schemas describe. */
@@ -28,14 +27,18 @@ export class SchemaBinding implements FunctionBinding {
   ) {}
 
   *readArguments([table]: readonly unknown[]): Work<Checked<unknown[]>> {
-    const validator = validatorOf(this.input);
+    const validator = yield* validatorOf(this.input);
     if (validator instanceof Error && this.policy.trustsSchemas) {
       throw new Error(
         `its inputSchema is invalid. This is a bug in the server, not in the script: ${validator.message}`,
       );
     }
-    if (shouldPause()) yield;
-    return readSchemaArguments(this.input, withPlainTables(table), this.policy.fillsDefaults);
+    const { variants } = this.input.root;
+    const { fillsDefaults } = this.policy;
+    return yield* readSchemaArguments(
+      { variants, fillsDefaults, validator: validator instanceof Error ? undefined : validator },
+      table,
+    );
   }
 
   writeResult(value: unknown, limits: ValueLimits): Work<Written> {
@@ -49,7 +52,7 @@ export class SchemaBinding implements FunctionBinding {
     if (!this.policy.trustsSchemas) return [];
     return Object.entries({ inputSchema: this.input, outputSchema: this.output }).flatMap(
       ([role, schema]) => {
-        const validator = schema && validatorOf(schema);
+        const validator = schema && atOnce(validatorOf(schema));
         return validator instanceof Error
           ? [`has an ${role} that cannot be compiled: ${validator.message}`]
           : [];

@@ -1,5 +1,6 @@
 import type { ValueLimits } from '../../../catalog/binding';
 import { JSON_TYPE } from '../../../catalog/value-types';
+import { CheckFailed } from '../../../checks/run-check';
 import { shownSafely } from '../../../marshal/describe-values';
 import { JsonWriter } from '../../../marshal/json-writer';
 import { readReturned, withPlainTables } from '../../../marshal/read-returned';
@@ -10,10 +11,12 @@ import { parseJson } from '../../../slices/parse-json';
 import type { Work } from '../../../slices/work';
 import { isDtoClass } from '../../classes/types/dto-members';
 import type { SchemaDocument } from '../document/schema-document';
+import { SIZES, validatorOf } from '../validation/validator';
 import { DeclaredFields } from './declared-fields';
-import { intendedBranches } from './intended-branches';
 import { reportErrors } from './report-errors';
-import { validatorOf } from './validator';
+
+/** Longer than an argument gets, since the call has run and nobody can try again with a simpler value. */
+const CHECK_SECONDS = 10;
 
 /** Copies a result into its form on the wire: what `output` declares, or else all. Only `walk` says if that worked. */
 export function* writeSchemaResult(
@@ -22,24 +25,35 @@ export function* writeSchemaResult(
   walk: Walk,
   limits: ValueLimits,
 ): Work<JsonPieces> {
-  const declared = output
-    ? new DeclaredFields(walk, new WriteBudget(limits)).of(output.root.variants, value)
-    : value;
-  const written = yield* new JsonWriter(walk, new WriteBudget(limits), isDtoClass).writeWhole(
-    JSON_TYPE,
-    declared,
-  );
-  if (output && walk.count === 0) yield* validate(output, written, walk);
-  return written;
+  const writer = new JsonWriter(walk, new WriteBudget(limits), isDtoClass);
+  if (!output) return yield* writer.writeWhole(JSON_TYPE, value);
+  try {
+    const declared = new DeclaredFields(walk, new WriteBudget(limits));
+    const written = yield* writer.writeWhole(JSON_TYPE, yield* declared.of(output.root.variants, value));
+    if (walk.count === 0) yield* validate(output, written, declared.size, walk);
+    return written;
+  } catch (error) {
+    if (!(error instanceof CheckFailed)) throw error;
+    walk.report((at) => `${at} could not be checked: ${error.message}`);
+    return [];
+  }
 }
 
-function* validate(output: SchemaDocument, written: JsonPieces, walk: Walk): Work<void> {
-  const validator = validatorOf(output);
+function* validate(output: SchemaDocument, written: JsonPieces, steps: number, walk: Walk): Work<void> {
+  const validator = yield* validatorOf(output);
   if (validator instanceof Error)
     return walk.report(() => `its outputSchema is invalid: ${validator.message}`);
+  // Bytes count as one step, however many they are.
+  const size = Math.max(steps, written.reduce((sum, { length }) => sum + length, 0) / 128);
+  const json = size > SIZES.large ? undefined : withPlainTables(yield* parse(written));
+  const errors = yield* validator.errorsIn({ json, size, written }, CHECK_SECONDS);
+  if (errors.length === 0) return;
+  const root = json ?? (yield* parse(written));
+  yield* reportErrors(errors, { walk, root, variants: output.root.variants, show: shownSafely });
+}
+
+/** What the script would get. */
+function* parse(written: JsonPieces): Work<unknown> {
   const read = yield* readReturned(yield* parseJson(joinPieces(written)), '');
-  const root = read.ok ? withPlainTables(read.value.json) : undefined;
-  const errors = validator(root);
-  const isIntended = intendedBranches(output.root.variants, root, new Map());
-  reportErrors(errors, { walk, root, show: shownSafely, isIntended });
+  return read.ok ? read.value.json : undefined;
 }

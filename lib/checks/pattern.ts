@@ -1,0 +1,63 @@
+import { JsonText } from '../slices/json-text';
+import { shouldPause, type Work } from '../slices/work';
+import { longestQuickText } from './pattern-cost';
+import { runCheck } from './run-check';
+
+/** A time limit costs a thread, so texts share one. */
+const BATCH = { texts: 2000, chars: 2 ** 20 };
+
+/** An author's regular expression, for texts that come from a script or a handler. */
+export class Pattern {
+  private readonly longestQuick: number;
+
+  constructor(private readonly expression: RegExp) {
+    this.longestQuick = longestQuickText(expression);
+  }
+
+  /** Whether matching is sure to end within a few milliseconds. */
+  isQuickOn(text: string): boolean {
+    return text.length <= this.longestQuick;
+  }
+
+  /** Only for a text on which it is quick, or under a time limit. */
+  test(text: string): boolean {
+    // With the g or y flag, it remembers where its last match ended.
+    this.expression.lastIndex = 0;
+    return this.expression.test(text);
+  }
+
+  /** Whether each text matches. Throws `CheckFailed` if some take over `seconds`. */
+  *testAll(texts: readonly string[], seconds: number): Work<boolean[]> {
+    const matches: boolean[] = [];
+    for (let text; (text = texts[matches.length]) !== undefined;) {
+      if (this.isQuickOn(text)) matches.push(this.test(text));
+      else matches.push(...(yield* this.testBatch(texts, matches.length, seconds)));
+      if (shouldPause(1 + text.length / 8)) yield;
+    }
+    return matches;
+  }
+
+  private testBatch(texts: readonly string[], start: number, seconds: number): Work<boolean[]> {
+    const batch: string[] = [];
+    let chars = 0;
+    for (const text of texts.slice(start, start + BATCH.texts)) {
+      if (chars > BATCH.chars) break;
+      batch.push(text);
+      chars += text.length;
+    }
+    const { source, flags } = this.expression;
+    return runCheck({
+      seconds,
+      here: chars > 4 * BATCH.chars ? undefined : () => batch.map((text) => this.test(text)),
+      *request() {
+        const json = new JsonText();
+        for (const [index, text] of batch.entries()) {
+          json.add(index === 0 ? '[' : ',');
+          yield* json.addString(text);
+        }
+        json.add(']');
+        return { task: { kind: 'pattern', source, flags }, value: json.pieces };
+      },
+    });
+  }
+}

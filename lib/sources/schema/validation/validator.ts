@@ -1,0 +1,114 @@
+import { CheckFailed, runCheck } from '../../../checks/run-check';
+import type { JsonPieces } from '../../../slices/json-text';
+import type { Work } from '../../../slices/work';
+import type { SchemaObject } from '../document/keywords';
+import type { SchemaDocument } from '../document/schema-document';
+import { compileUnits, type FoundError, type Validate } from './compile-units';
+import { type ReachedSchemas, reachedSchemas } from './reached-schemas';
+
+/** In steps, as `stepsFor` counts them. */
+export const SIZES = {
+  /** Needs no time limit, unless the schema is costly. */
+  small: 5000,
+  /** Is not worth trying on the server's thread. */
+  large: 200_000,
+};
+
+const SHALLOW = { depth: 7, width: 1000 };
+
+/** A value to validate. */
+export interface Subject {
+  /** Plain JSON, unless the size is above `SIZES.large`. */
+  readonly json: unknown;
+  readonly size: number;
+  /** The same in the form that goes to a sandbox, or a way to get that. */
+  readonly written: JsonPieces | (() => Work<JsonPieces>);
+}
+
+export interface SchemaError extends FoundError {
+  /** The schema that has the keyword. */
+  readonly parentSchema: SchemaObject | undefined;
+}
+
+const validators = new WeakMap<SchemaDocument, () => Work<Validator | Error>>();
+
+/** Compiles on first use. A schema that cannot be compiled gives the reason. */
+export function validatorOf(document: SchemaDocument): Work<Validator | Error> {
+  let validator = validators.get(document);
+  if (validator === undefined) validators.set(document, (validator = shared(compile(document))));
+  return validator();
+}
+
+function* compile(document: SchemaDocument): Work<Validator | Error> {
+  try {
+    const reached = yield* reachedSchemas(document);
+    const dialect = String(document.schema.$schema);
+    return new Validator(reached, dialect, yield* compileUnits(reached.units, dialect, false));
+  } catch (error) {
+    return new Error((error as Error).message);
+  }
+}
+
+export class Validator {
+  private thorough: (() => Work<Validate>) | undefined;
+
+  constructor(
+    private readonly reached: ReachedSchemas,
+    private readonly dialect: string,
+    private readonly quick: Validate,
+  ) {}
+
+  /** What is wrong with a value. Throws `CheckFailed` if finding out takes over `seconds`. */
+  *errorsIn(subject: Subject, seconds: number): Work<SchemaError[]> {
+    let errors = yield* this.run(this.quick, subject, seconds);
+    if (errors.length > 0 && subject.size <= SIZES.large && isShallow(subject.json)) {
+      this.thorough ??= shared(compileUnits(this.reached.units, this.dialect, true));
+      try {
+        errors = yield* this.run(yield* this.thorough(), subject, seconds);
+      } catch (error) {
+        // The first error is reason enough to refuse the value.
+        if (!(error instanceof CheckFailed)) throw error;
+      }
+    }
+    return errors.map((error) => ({ ...error, parentSchema: this.reached.origins[error.origin ?? -1] }));
+  }
+
+  private *run(validate: Validate, { json, size, written }: Subject, seconds: number): Work<FoundError[]> {
+    const { units, isCostly } = this.reached;
+    if (size <= SIZES.small && !isCostly) return validate(json);
+    const task = {
+      kind: 'schema',
+      units,
+      dialect: this.dialect,
+      allErrors: validate !== this.quick,
+    } as const;
+    return yield* runCheck({
+      seconds,
+      here: size > SIZES.large ? undefined : () => validate(json),
+      *request() {
+        return { task, value: typeof written === 'function' ? yield* written() : written };
+      },
+    });
+  }
+}
+
+/** Collecting every error takes memory for each item, and multiplies it at each level of a recursive union. */
+function isShallow(value: unknown): boolean {
+  let level = [value];
+  for (let depth = 0; depth < SHALLOW.depth && level.length <= SHALLOW.width; depth += 1) {
+    level = level.flatMap((item) => (typeof item === 'object' && item !== null ? Object.values(item) : []));
+  }
+  return level.length === 0;
+}
+
+/** Work that is done once, by whichever of the calls that need it has the turn. It must not wait. */
+function shared<Result>(work: Work<Result>): () => Work<Result> {
+  let last: ReturnType<typeof work.next> | undefined;
+  return function* () {
+    while (!last?.done) {
+      last = work.next();
+      if (!last.done) yield;
+    }
+    return last.value;
+  };
+}
