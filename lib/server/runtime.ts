@@ -14,6 +14,7 @@ import { SandboxPool } from '../sandbox/sandbox-pool';
 import type { Auth } from '../service/call-context';
 import { type Effect, EFFECTS } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
+import { inSlices } from '../slices/work';
 import { buildCatalog } from '../sources/build-catalog';
 import { checkServerOptions } from './check-options';
 import { safeLogger } from './logger';
@@ -41,7 +42,7 @@ export class Runtime {
   private readonly running = new Map<Cancellable, Promise<unknown>>();
   private starting: Promise<void> | undefined;
   private closing: Promise<void> | undefined;
-  private index: Promise<Search.SearchIndex> | undefined;
+  private index: Search.SearchIndex | Promise<Search.SearchIndex> | undefined;
 
   constructor(given: LuaServerOptions, builtins: LuaService) {
     const { options, sandbox, problems } = checkServerOptions(given);
@@ -89,8 +90,10 @@ export class Runtime {
 
   async search(query: string, count: number, auth: Auth | undefined): Promise<Search.Hit[]> {
     const { SearchIndex } = require('../reference/search/search-index') as typeof Search;
-    const index = await (this.index ??= SearchIndex.build(this.catalogs.whole));
-    return index.search(query, count, this.catalogFor(auth));
+    const index = await (this.index ??= inSlices(
+      SearchIndex.build(this.catalogs.whole, this.about.builtins),
+    ));
+    return inSlices(index.search(query, count, this.catalogFor(auth)));
   }
 
   async evaluate(code: string, runOptions: RunOptions = {}): Promise<EvaluationResult> {

@@ -1,12 +1,15 @@
 import fc from 'fast-check';
+import { Doc, Field, LuaFunction, LuaService, nullable, Param } from 'yith';
 import { comment } from '../../lib/reference/luadoc';
 import { summary } from '../../lib/reference/signature';
 import { Library } from '../fixtures/library';
-import { toolText } from '../support/servers';
+import { NULL, object, schemaService, STRING } from '../support/schemas';
+import { toolText, useServers } from '../support/servers';
 import { shopServer } from '../support/shop';
 
 const server = shopServer({ services: [new Library()] });
 afterAll(() => server.close());
+const serve = useServers();
 const docs = (name: unknown) => toolText(server, 'docs', { name });
 
 it('gives a function with every class that it uses', async () => {
@@ -42,6 +45,30 @@ it('shows effect, deprecation and the rules of parameters', async () => {
   expect(await docs('books.burn')).toMatch(
     /Effect: destructive.*---@deprecated First.*---@param id integer # .*\(at least 1\)\n---@param reason\? string # Why. \(default "old"\)\nfunction books.burn\(id, reason\) end$/s,
   );
+});
+
+it('shows json.null where nil would leave a field out, and nil where null arrives', async () => {
+  class Note {
+    @Field(() => nullable(String), { optional: true }) text?: string | null;
+  }
+  class Notes extends LuaService {
+    @LuaFunction() @Doc('Do it.') put(@Param('note') _note: Note): void {}
+    @LuaFunction() @Doc('Do it.') take(): Note {
+      return {};
+    }
+  }
+  const schema = object({ text: { anyOf: [STRING, NULL] } });
+  const both = serve({
+    services: [new Notes(), schemaService({ inputSchema: schema }, { name: 'g', outputSchema: schema })],
+  });
+  for (const [sender, receiver] of [
+    ['put', 'take'],
+    ['f', 'g'],
+  ]) {
+    expect(await toolText(both, 'docs', { name: sender })).toContain('---@field text? string|json.null');
+    expect(await toolText(both, 'docs', { name: receiver })).toContain('---@field text? string|nil');
+    expect(await toolText(both, 'list', {})).toContain(`${sender}({ text?: string|json.null })`);
+  }
 });
 
 it('keeps doc text as text', async () => {

@@ -1,5 +1,6 @@
 import { Library } from '../fixtures/library';
 import { described, numbered } from '../support/generated';
+import { schemaService } from '../support/schemas';
 import { toolText, useServers } from '../support/servers';
 import { shopServer } from '../support/shop';
 
@@ -51,6 +52,39 @@ it.each([
   ['canc', 'cancel_order'],
   ['cancle', 'cancel_order'],
 ])('finds %j first as %s', async (query, name) => expect((await names(query))[0]).toBe(name));
+
+describe('among functions that are much alike', () => {
+  const functions = [
+    [
+      'tickets_get',
+      'read',
+      'Get a ticket\n\nSee [how to create and delete](https://example.invalid/create).',
+    ],
+    ['tickets_list', 'read', 'List tickets'],
+    ['tickets_mine', 'read', 'List tickets of the authenticated user'],
+    ['tickets_create', 'write', 'Create a ticket'],
+    ['tickets_create_note', 'write', 'Create a ticket note'],
+    ['tickets_delete', 'destructive', 'Delete a ticket'],
+    ['locks_get', 'read', 'Get a ticket lock'],
+    ['locks_put', 'write', 'Put a lock on a ticket for a while'],
+    ['admins_list', 'read', 'List admins'],
+  ] as const;
+
+  it.each([
+    ['add a ticket', 'tickets_create'],
+    ['remove a ticket', 'tickets_delete'],
+    ['show a ticket', 'tickets_get'],
+    ['show tickets', 'tickets_list'],
+    ['my tickets', 'tickets_mine'],
+    ['lock a ticket', 'locks_put'],
+    ['list administrators', 'admins_list'],
+  ])('finds %j first as %s', async (query, name) => {
+    const service = schemaService(
+      ...functions.map(([name, effect, description]) => ({ name, effect, description })),
+    );
+    expect((await toolText(serve({ services: [service] }), 'search', { query })).split('(')[0]).toBe(name);
+  });
+});
 
 it('gives signatures, and the full docs of the best hit alone', async () => {
   const text = await toolText(server, 'search', { query: 'find books', count: 2 });

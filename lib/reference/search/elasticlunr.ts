@@ -1,17 +1,7 @@
 /** The parts of elasticlunr that hold no process-wide settings. The package ships no types. */
 interface Elasticlunr {
-  readonly InvertedIndex: new () => InvertedIndex;
   readonly defaultStopWords: Readonly<Record<string, boolean>>;
   stemmer(word: string): string;
-}
-
-export interface InvertedIndex {
-  /** `ref` must be a number: a string can collide with the members of `Object.prototype`. */
-  addToken(token: string, posting: { ref: number; tf: number }): void;
-  getDocs(token: string): Readonly<Record<number, { readonly tf: number }>>;
-  getDocFreq(token: string): number;
-  /** Every indexed token that starts with `prefix`. */
-  expandToken(prefix: string): string[];
 }
 
 // It assigns to an undeclared `lunr` as it loads, which throws in a bundle, where all code is strict.

@@ -1,189 +1,222 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Catalog, CatalogFunction, Field, ValueType } from '../../catalog/model';
+// One index serves every caller. Each figure in a score is counted over the functions that the caller can see,
+// so the others have no effect on what is found, or on its order.
+import type { Catalog, CatalogFunction, CatalogService } from '../../catalog/model';
+import { shouldPause, type Work } from '../../slices/work';
 import { nearest } from '../../text/nearest';
-import { reachableTypes } from '../type-text';
-import { elasticlunr } from './elasticlunr';
-import { terms } from './terms';
+import { EntryReader } from './entries';
+import { InvertedIndex, NUMBER, wordingsOf } from './postings';
+import { type Query, readQuery, synonymsOf } from './query';
 
 export interface Hit {
   readonly fn: CatalogFunction;
   readonly score: number;
 }
 
-/** How many times a word counts, by where it stands. */
-const WEIGHT = { name: 3, description: 2, parameters: 1, result: 0.3 } as const;
-
 /** BM25: how slowly repeats of a word saturate, and how much a long entry is marked down. */
 const SATURATION = 1.2;
-const LENGTH_NORM = 0.5;
+const LENGTH_NORM = 0.3;
 
-/** A number in a query is usually an argument, and says little about which function is wanted. */
-const NUMBER_WEIGHT = 0.3;
-const NUMBER = /^\d+$/;
+/** What a term counts in place of the query's own word. A number is usually an argument, and says little. */
+const WORTH = { number: 0.3, synonym: 0.9, abbreviation: 0.7, implied: 0.5, guess: 0.5 } as const;
 
-/** How much an entry gains when the query has every word of its name. */
-const WHOLE_NAME_BONUS = 0.4;
+/** What an entry gains if the query has all of its name, or of its summary, or is worded just as that is. */
+const BONUS = { name: 0.6, summary: 0.6, wording: 0.9 } as const;
 
-/** A query word that no entry has is replaced by longer or similar words, which count this much. */
-const GUESS_WEIGHT = 0.5;
+/** What is left of the score of a function that is less likely to be meant. */
+const DOUBT = {
+  builtIn: 0.3,
+  deprecated: 0.7,
+  destructive: 0.9,
+  otherEffect: 0.7,
+  unaskedChange: 0.9,
+} as const;
+
+/** In a short query, a word that no entry has is replaced by longer or similar words. */
 const GUESSING_QUERY_TERMS = 4;
-
 const QUERY_CHARS = 2000;
-const SLICE_MS = 2;
+
+/** A term that stands for a word of the query. Some are too loose to be looked for outside titles. */
+interface Reading {
+  readonly term: string;
+  readonly worth: number;
+  readonly titlesOnly?: boolean;
+}
+
+/** The entries that one caller can see. */
+interface Audience {
+  readonly sees: Uint8Array;
+  readonly count: number;
+  readonly averageLength: number;
+}
+
+/** By entry: the score, and how much of its name and its summary the query has. */
+type Tally = Record<'score' | 'name' | 'summary', Float64Array>;
 
 export class SearchIndex {
-  private readonly postings = new elasticlunr.InvertedIndex();
-  /** For each word, the share of an entry's name that it makes up. */
-  private readonly nameShares = new elasticlunr.InvertedIndex();
-  private readonly vocabulary = new Set<string>();
-  private readonly lengths: number[] = [];
-  /** Entries by their lower-case name, both with and without the namespace. */
-  private readonly byName = new Map<string, number[]>();
-  private totalLength = 0;
+  private readonly terms = new InvertedIndex();
+  private readonly audiences = new WeakMap<Catalog, Audience>();
 
-  private constructor(private readonly functions: readonly CatalogFunction[]) {}
+  private constructor(
+    private readonly functions: readonly CatalogFunction[],
+    private readonly builtins: CatalogService['service'],
+  ) {}
 
-  /** Works in short slices, so that the server keeps answering while a large catalog is indexed. */
-  static async build(catalog: Catalog): Promise<SearchIndex> {
-    const index = new SearchIndex([...catalog.functions.values()]);
-    const stems = new Map<string, string>();
-    const stem = (word: string): string => {
-      const known = stems.get(word) ?? elasticlunr.stemmer(word);
-      stems.set(word, known);
-      return known;
-    };
-    let sliceStart = performance.now();
-    for (const [ref, fn] of index.functions.entries()) {
-      index.add(ref, fn, stem);
-      if (performance.now() - sliceStart > SLICE_MS) {
-        await nextTurn();
-        sliceStart = performance.now();
-      }
+  /** `builtins` is the service behind the `api_*` functions, whose names are the commonest verbs. */
+  static *build(catalog: Catalog, builtins: CatalogService['service']): Work<SearchIndex> {
+    const index = new SearchIndex([...catalog.functions.values()], builtins);
+    const reader = new EntryReader();
+    for (const fn of index.functions) {
+      index.terms.add(fn.name, reader.read(fn));
+      if (shouldPause(Infinity)) yield;
     }
     return index;
   }
 
   /** The best matches among the functions of `visible`. An exact name comes first. */
-  search(query: string, count: number, visible: Catalog): Hit[] {
-    const text = query.slice(0, QUERY_CHARS);
-    const scores = new Float64Array(this.functions.length);
-    const words = new Set(terms(text));
-    for (const word of words) {
-      if (this.vocabulary.has(word)) this.score(word, NUMBER.test(word) ? NUMBER_WEIGHT : 1, scores);
-      else if (words.size <= GUESSING_QUERY_TERMS) {
-        for (const guess of this.guesses(word)) this.score(guess, GUESS_WEIGHT, scores);
-      }
+  *search(given: string, count: number, visible: Catalog): Work<Hit[]> {
+    const text = given.slice(0, QUERY_CHARS);
+    const query = readQuery(text);
+    const audience = this.audienceOf(visible);
+    const terms = new Set(query.words.map(({ term }) => term));
+    const [total, scratch] = [this.newTally(), this.newTally()];
+    for (const term of terms) {
+      if (shouldPause(Infinity)) yield;
+      const isFound = this.score(this.readingsOf(term), audience, total, scratch);
+      if (!isFound && terms.size <= GUESSING_QUERY_TERMS)
+        this.score(this.guessesAt(term, audience), audience, total, scratch);
     }
-    this.raiseCoveredNames(words, scores);
-    this.raiseExactNames(text.replace(/\(.*/s, '').trim(), scores);
+    for (const term of query.implied.filter((implied) => !terms.has(implied))) {
+      this.score([{ term, worth: WORTH.implied, titlesOnly: true }], audience, total, scratch);
+    }
+    const scores = this.weigh(total, query);
+    this.raiseExactNames(text.replace(/\(.*/s, '').trim(), scores, audience);
 
     const best: Hit[] = [];
     this.functions.forEach((fn, ref) => {
       const score = scores[ref] ?? 0;
-      if (score <= (best[count - 1]?.score ?? 0) || !visible.functions.has(fn.name)) return;
+      if (score <= (best[count - 1]?.score ?? 0)) return;
       best.splice(best.findLastIndex((hit) => hit.score >= score) + 1, 0, { fn, score });
       best.length = Math.min(best.length, count);
     });
     return best;
   }
 
-  private add(ref: number, fn: CatalogFunction, stem: (word: string) => string): void {
-    const frequencies = new Map<string, number>();
-    let length = 0;
-    for (const [text, weight] of weightedTexts(fn)) {
-      for (const term of text === '' ? [] : terms(text, stem)) {
-        frequencies.set(term, (frequencies.get(term) ?? 0) + weight);
-        length += weight;
-      }
+  private audienceOf(visible: Catalog): Audience {
+    let audience = this.audiences.get(visible);
+    if (audience === undefined) {
+      const sees = Uint8Array.from(this.functions, ({ name }) => Number(visible.functions.has(name)));
+      const lengths = this.terms.lengths.filter((_, ref) => sees[ref] === 1);
+      const averageLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
+      this.audiences.set(visible, (audience = { sees, count: lengths.length, averageLength }));
     }
-    for (const [term, tf] of frequencies) {
-      this.postings.addToken(term, { ref, tf });
-      this.vocabulary.add(term);
-    }
-    const nameWords = new Set(terms(fn.name, stem).filter((word) => !NUMBER.test(word)));
-    for (const word of nameWords) this.nameShares.addToken(word, { ref, tf: 1 / nameWords.size });
-    this.lengths.push(length);
-    this.totalLength += length;
-    const name = fn.name.toLowerCase();
-    for (const key of new Set([name, name.slice(name.indexOf('.') + 1)])) {
-      const refs = this.byName.get(key) ?? [];
-      refs.push(ref);
-      this.byName.set(key, refs);
-    }
+    return audience;
   }
 
-  private score(term: string, weight: number, scores: Float64Array): void {
-    const entries = this.functions.length;
-    const frequency = this.postings.getDocFreq(term);
-    const rarity = Math.log(1 + (entries - frequency + 0.5) / (frequency + 0.5));
-    const docs = this.postings.getDocs(term);
-    for (const key in docs) {
-      const ref = Number(key);
-      const tf = docs[ref]?.tf ?? 0;
-      const relativeLength = ((this.lengths[ref] ?? 0) * entries) / this.totalLength;
-      const norm = SATURATION * (1 - LENGTH_NORM + LENGTH_NORM * relativeLength);
-      scores[ref] = (scores[ref] ?? 0) + (weight * rarity * tf * (SATURATION + 1)) / (tf + norm);
-    }
+  /** The word itself, its synonyms, and the words that it is short for or that are short for it. */
+  private readingsOf(term: string): Reading[] {
+    if (NUMBER.test(term)) return [{ term, worth: WORTH.number }];
+    const abbreviations = (this.terms.byStart.get(term.slice(0, 3)) ?? []).filter(
+      (other) =>
+        Math.abs(other.length - term.length) > 1 && (other.startsWith(term) || term.startsWith(other)),
+    );
+    return [
+      { term, worth: 1 },
+      ...synonymsOf(term).map((other) => ({ term: other, worth: WORTH.synonym, titlesOnly: true })),
+      ...abbreviations.map((other) => ({ term: other, worth: WORTH.abbreviation, titlesOnly: true })),
+    ];
   }
 
-  private guesses(word: string): string[] {
+  private guessesAt(word: string, { sees }: Audience): Reading[] {
     if (word.length < 3 || word.length > 40) return [];
-    const longer = this.postings.expandToken(word).slice(0, 10);
-    return longer.length > 0 || word.length < 5 ? longer : nearest(word, this.vocabulary);
+    const isSeen = (term: string): boolean =>
+      this.terms.postings.get(term)?.refs.some((ref) => sees[ref]) === true;
+    let guesses = (this.terms.byStart.get(word.slice(0, 3)) ?? []).filter(
+      (term) => term.startsWith(word) && isSeen(term),
+    );
+    if (guesses.length === 0 && word.length >= 5) {
+      // Sorted, since the order in which words were indexed depends on the functions that are hidden.
+      guesses = nearest(word, nearest(word, this.terms.postings.keys(), Infinity).filter(isSeen).sort());
+    }
+    return guesses.map((term) => ({ term, worth: WORTH.guess }));
   }
 
-  private raiseCoveredNames(words: ReadonlySet<string>, scores: Float64Array): void {
-    const covered = new Map<number, number>();
-    for (const word of words) {
-      for (const [ref, { tf }] of Object.entries(this.nameShares.getDocs(word))) {
-        covered.set(Number(ref), (covered.get(Number(ref)) ?? 0) + tf);
+  /** Adds to each entry what it gets for the best reading of one word. False if no entry has any. */
+  private score(readings: readonly Reading[], audience: Audience, total: Tally, best: Tally): boolean {
+    const found: number[] = [];
+    for (const { term, worth, titlesOnly } of readings) {
+      const { refs = [], weights = [], titles = [] } = this.terms.postings.get(term) ?? {};
+      for (const at of titlesOnly ? titles.map((title) => title.at) : refs.keys()) {
+        const ref = refs[at] ?? 0;
+        const weight = weights[at] ?? 0;
+        if (audience.sees[ref] !== 1 || weight === 0) continue;
+        const relativeLength = (this.terms.lengths[ref] ?? 0) / audience.averageLength;
+        const norm = SATURATION * (1 - LENGTH_NORM + LENGTH_NORM * relativeLength);
+        if (best.score[ref] === 0) found.push(ref);
+        raise(best.score, ref, (worth * weight * (SATURATION + 1)) / (weight + norm));
+      }
+      for (const { at, name, summary } of titles) {
+        const ref = refs[at] ?? 0;
+        if (best.score[ref] === 0) continue;
+        raise(best.name, ref, worth * name);
+        raise(best.summary, ref, worth * summary);
       }
     }
-    for (const [ref, share] of covered) scores[ref] = (scores[ref] ?? 0) * (1 + WHOLE_NAME_BONUS * share);
+    // The readings are as common as all of them together, so a rare synonym of a common word counts little.
+    const rarity = Math.log(1 + (audience.count - found.length + 0.5) / (found.length + 0.5));
+    for (const part of ['score', 'name', 'summary'] as const) {
+      const [sums, gains, factor] = [total[part], best[part], part === 'score' ? rarity : 1];
+      for (const ref of found) {
+        sums[ref] = (sums[ref] ?? 0) + factor * (gains[ref] ?? 0);
+        gains[ref] = 0;
+      }
+    }
+    return found.length > 0;
   }
 
-  private raiseExactNames(name: string, scores: Float64Array): void {
-    const refs = this.byName.get(name.toLowerCase());
+  /** The final scores, after what the query says as a whole. */
+  private weigh({ score, name, summary }: Tally, { words, effect }: Query): Float64Array {
+    const wordings = wordingsOf(words);
+    const alike = new Float64Array(score.length);
+    for (const wording of wordings) {
+      for (const ref of this.terms.byWording.get(wording) ?? [])
+        alike[ref] = (alike[ref] ?? 0) + 1 / wordings.size;
+    }
+    return score.map((base, ref) => {
+      const fn = this.functions[ref];
+      if (base === 0 || fn === undefined) return 0;
+      const doubt =
+        fn.kind === 'api' && fn.service === this.builtins ? DOUBT.builtIn : likelihood(fn, effect);
+      const covered =
+        BONUS.name * Math.min(1, name[ref] ?? 0) + BONUS.summary * Math.min(1, summary[ref] ?? 0) ** 2;
+      return base * (1 + covered) * (1 + BONUS.wording * (alike[ref] ?? 0)) * doubt;
+    });
+  }
+
+  private raiseExactNames(name: string, scores: Float64Array, { sees }: Audience): void {
+    const refs = this.terms.byName.get(name.toLowerCase());
     if (refs === undefined) return;
     const step = 1 + scores.reduce((most, score) => Math.max(most, score), 0);
-    for (const ref of refs) {
+    for (const ref of refs.filter((candidate) => sees[candidate] === 1)) {
       scores[ref] = (scores[ref] ?? 0) + (this.functions[ref]?.name === name ? 2 : 1) * step;
     }
   }
-}
 
-function weightedTexts(fn: CatalogFunction): [text: string, weight: number][] {
-  const own: [string, number][] = [
-    [[fn.name, ...fn.keywords].join(' '), WEIGHT.name],
-    [fn.description, WEIGHT.description],
-  ];
-  if (fn.kind === 'guest') return [...own, [fn.signature, WEIGHT.parameters]];
-  const results = nearestTypes(fn.returns ? [fn.returns] : []).flatMap((type) =>
-    type.kind === 'object' ? type.shape.fields : [],
-  );
-  return [...own, [parameterText(fn.parameters), WEIGHT.parameters], [fieldsText(results), WEIGHT.result]];
-}
-
-function parameterText(parameters: readonly Field[]): string {
-  const nested = nearestTypes(parameters.map((parameter) => parameter.type)).map((type) => {
-    if (type.kind === 'object') return fieldsText(type.shape.fields);
-    return type.kind === 'enum' ? type.values.join(' ') : '';
-  });
-  // The name of a table parameter is never written in a call, so it says nothing.
-  const positional = parameters.filter((parameter) => parameter.type.kind !== 'object');
-  return [fieldsText(positional), ...nested].join(' ');
-}
-
-function nearestTypes(roots: readonly ValueType[]): ValueType[] {
-  let fields = 0;
-  const found: ValueType[] = [];
-  for (const type of reachableTypes(roots)) {
-    found.push(type);
-    if (type.kind === 'object' && (fields += type.shape.fields.length) > 50) break;
+  private newTally(): Tally {
+    const zeros = (): Float64Array => new Float64Array(this.functions.length);
+    return { score: zeros(), name: zeros(), summary: zeros() };
   }
-  return found;
 }
 
-function fieldsText(fields: readonly Field[]): string {
-  return fields.map((field) => `${field.name} ${field.description}`).join(' ');
+function likelihood(fn: CatalogFunction, asked: Query['effect']): number {
+  const effect = fn.kind === 'api' ? fn.effect : 'read';
+  const isOther = (effect === 'read') !== ((asked ?? 'read') === 'read');
+  return (
+    (fn.deprecated === undefined ? 1 : DOUBT.deprecated) *
+    (effect === 'destructive' && asked !== effect ? DOUBT.destructive : 1) *
+    (isOther ? (asked === undefined ? DOUBT.unaskedChange : DOUBT.otherEffect) : 1)
+  );
+}
+
+function raise(values: Float64Array, ref: number, value: number): void {
+  if (value > (values[ref] ?? 0)) values[ref] = value;
 }

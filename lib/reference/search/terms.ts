@@ -11,33 +11,61 @@ const ACCENT = /[\u0300-\u036f]/g;
 const PLAIN: Record<string, string> = { ß: 'ss', ø: 'o', æ: 'ae', œ: 'oe', ł: 'l', đ: 'd', ı: 'i' };
 const UNDECOMPOSED = new RegExp(`[${Object.keys(PLAIN).join('')}]`, 'g');
 
-const STOP_WORDS = new Set(Object.keys(elasticlunr.defaultStopWords));
+/** In an API, "get" is no filler: it tells reading from the other things that can be done. */
+const STOP_WORDS = new Set(Object.keys(elasticlunr.defaultStopWords).filter((word) => word !== 'get'));
+
+/** What lies between ASCII spaces and punctuation. */
+const PIECE = /[A-Za-z0-9\u0080-\uffff]+/g;
+
+/** The stemmer's time grows with the square of a word's length. */
+const LONGEST_STEMMED = 40;
+
+export interface Word {
+  /** In lower case, and without accents. */
+  readonly written: string;
+  /** Its stem, by which it is indexed and looked up. */
+  readonly term: string;
+  readonly isStopWord: boolean;
+}
 
 /**
- * The words of a text, as they are indexed and looked up. Identifiers are split, accents are dropped,
- * and text without spaces gives each character and each pair. Stop words stay if nothing else would.
+ * The words of a text. Identifiers are split, accents are dropped, and text without spaces gives each character
+ * and each pair. Stop words stay if nothing else would. `known` remembers pieces from one text to the next.
  */
-export function terms(text: string, stem: (word: string) => string = elasticlunr.stemmer): string[] {
-  const plain = text
+export function wordsOf(text: string, known = new Map<string, readonly Word[]>()): Word[] {
+  const found: Word[] = [];
+  const stopped: Word[] = [];
+  for (const piece of text.match(PIECE) ?? []) {
+    let words = known.get(piece);
+    if (words === undefined) known.set(piece, (words = wordsInPiece(piece)));
+    for (const word of words) (word.isStopWord ? stopped : found).push(word);
+  }
+  return found.length > 0 ? found : stopped;
+}
+
+function wordsInPiece(piece: string): Word[] {
+  if (/^[A-Z]?[a-z]+$/.test(piece)) return [stemmed(piece.toLowerCase())];
+  const plain = piece
     .normalize('NFKD')
     .replace(ACCENT, '')
     .normalize('NFC')
     .replace(CAMEL_HUMP, ' ')
     .toLowerCase()
     .replace(UNDECOMPOSED, (letter) => PLAIN[letter] ?? letter);
-  const found: string[] = [];
-  const stopped: string[] = [];
+  const found: Word[] = [];
   for (const [word, unspaced] of plain.matchAll(WORD)) {
-    if (unspaced === undefined) {
-      (STOP_WORDS.has(word) ? stopped : found).push(stem(word));
-      continue;
-    }
+    if (unspaced === undefined) found.push(stemmed(word));
     let previous = '';
-    for (const character of unspaced) {
-      found.push(character);
-      if (previous !== '') found.push(previous + character);
+    for (const character of unspaced ?? '') {
+      for (const term of previous === '' ? [character] : [character, previous + character])
+        found.push({ written: term, term, isStopWord: false });
       previous = character;
     }
   }
-  return found.length > 0 ? found : stopped;
+  return found;
+}
+
+function stemmed(written: string): Word {
+  const term = written.length > LONGEST_STEMMED ? written : elasticlunr.stemmer(written);
+  return { written, term, isStopWord: STOP_WORDS.has(written) };
 }

@@ -38,7 +38,9 @@ export function requirementOf(keyword: string, limit: unknown): string | undefin
 export function constraintsOf({ parts }: Variant): string[] {
   const phrases = new Set<string>();
   for (const part of parts) {
-    for (const [keyword, limit] of Object.entries(part)) {
+    for (const keyword in part) {
+      if (!Object.hasOwn(BY_KEYWORD, keyword)) continue;
+      const limit = part[keyword];
       // Generators spell out the range of every integer, which tells a reader nothing.
       const isVacuous = typeof limit === 'number' && Math.abs(limit) >= Number.MAX_SAFE_INTEGER;
       const requirement = isVacuous ? undefined : requirementOf(keyword, limit);

@@ -16,7 +16,7 @@ const IMPOSSIBLE: SchemaObject = { type: [] };
 /** One JSON Schema, read with `$ref`, `allOf`, `anyOf` and `oneOf` taken apart. Docs and marshaler share it. */
 export class SchemaDocument {
   private readonly ids = new Map<unknown, number>();
-  private readonly views = new Map<string, SchemaView>();
+  private readonly views = new Map<unknown, SchemaView>();
   private references: References | undefined;
   private pruned: SchemaObject | undefined;
 
@@ -32,7 +32,8 @@ export class SchemaDocument {
 
   /** All of `schemas` apply. `hints` apply only to some values, so they can add fields but forbid nothing. */
   view(schemas: readonly unknown[], hints: readonly unknown[] = []): SchemaView {
-    const key = `${this.keyOf(schemas)};${this.keyOf(hints)}`;
+    const isSingle = schemas.length === 1 && hints.length === 0 && isSchemaObject(schemas[0]);
+    const key = isSingle ? schemas[0] : `${this.keyOf(schemas)};${this.keyOf(hints)}`;
     let view = this.views.get(key);
     if (view === undefined) {
       view = this.read(schemas, hints);

@@ -8,6 +8,9 @@ import { SchemaDocument } from './schema-document';
 import { defaultOf, type SchemaView, type Variant } from './variant';
 
 const ANY: ValueType = { kind: 'json' };
+const SCALARS = new Map<unknown, ValueType>(
+  (['string', 'integer', 'boolean'] as const).map((kind) => [kind, { kind }]),
+);
 
 /** Lists and maps have no names, so a type spells out each use of them. Past this many it says `any`. */
 const MOST_CONTAINERS = 40;
@@ -54,6 +57,8 @@ export class SchemaTypes {
 
   /** `outer` holds the lists and maps around this place, and `room` is its share of those that may follow. */
   private typeOf(view: SchemaView, outer: readonly SchemaView[] = [], room = MOST_CONTAINERS): ValueType {
+    const scalar = scalarOf(view);
+    if (scalar !== undefined) return scalar;
     // Luadoc has no name for a list that holds itself.
     if (outer.includes(view)) return ANY;
     const known = outer.length === 0 ? this.known.get(view) : undefined;
@@ -134,6 +139,12 @@ export class SchemaTypes {
       deprecated: described.keyword('deprecated') === true ? '' : undefined,
     };
   }
+}
+
+/** Most of a large catalog is single strings and numbers, which need no further look. */
+function scalarOf({ variants }: SchemaView): ValueType | undefined {
+  const only = variants.length === 1 && variants[0]?.values === undefined ? variants[0]?.types : undefined;
+  return only?.length === 1 ? SCALARS.get(only[0]) : undefined;
 }
 
 function itemsOf(variant: Variant): SchemaView[] {
