@@ -81,6 +81,81 @@ it('lets the schema decide what an empty table is', () =>
     },
   ));
 
+it('keeps the kind that a schema without a type implies for an empty table', () =>
+  outcomes(
+    object({
+      some: { minItems: 1 },
+      row: { required: ['id'] },
+      has: { contains: STRING },
+      map: { maxProperties: 1 },
+    }),
+    {
+      '{ some = {} }': 'args.some must have at least 1 item, got an empty table',
+      '{ row = {} }': 'args.row.id is missing: it must be a JSON value',
+      '{ has = {} }': expect.stringContaining('args.has must contain at least 1'),
+      '{ map = {} }': { map: {} },
+    },
+  ));
+
+const onlyForA = {
+  properties: { n: INTEGER, o: object({ x: { type: ['integer', 'null'] } }, { required: ['x'] }) },
+};
+
+it.each([
+  { if: { properties: { kind: { const: 'a' } } }, then: onlyForA },
+  { dependentSchemas: { a: onlyForA } },
+])('holds a field to a condition only where that applies (%#)', (condition) =>
+  outcomes(object({ kind: STRING, a: {} }, condition), {
+    '{ kind = "b", n = "x", o = { x = "y", z = 1 } }': { kind: 'b', n: 'x', o: { x: 'y', z: 1 } },
+    '{ kind = "a", a = 1, n = "x" }': 'args.n must be an integer, got "x"',
+    '{ kind = "a", a = 1, o = {} }': { kind: 'a', a: 1, o: { x: null } },
+  }),
+);
+
+it('lets through what the schemas beside unevaluatedProperties allow', () => {
+  const closed = (more: object) => object({ a: {} }, { ...more, unevaluatedProperties: false });
+  const properties = {
+    tested: closed({ if: { properties: { b: { const: 1 } } }, then: { required: ['a'] } }),
+    merged: closed({ allOf: [{ additionalProperties: INTEGER }] }),
+    shared: closed({ anyOf: [object({ b: {}, c: {} }), object({ d: {} })] }),
+  };
+  return outcomes(object(properties), {
+    '{ tested = { a = 1, b = 1 }, merged = { z = 1 } }': { tested: { a: 1, b: 1 }, merged: { z: 1 } },
+    '{ tested = { b = 2 } }': 'unknown field args.tested.b',
+    '{ shared = { b = 1, c = 1, d = 1 } }': { shared: { b: 1, c: 1, d: 1 } },
+  });
+});
+
+it.each([300, 0])('follows 300 linked definitions, the last of which leads to number %d', (last) => {
+  const link = (at: number) => object({ n: { maximum: 1 }, next: ref(`D${at === 299 ? last : at + 1}`) });
+  const $defs = Object.fromEntries(Array.from({ length: 300 }, (_, at) => [`D${at}`, link(at)]));
+  return outcomes(object({ next: ref('D0') }, { $defs: { ...$defs, D300: {} } }), {
+    '{ next = { next = { n = 1 } } }': { next: { next: { n: 1 } } },
+    '{ next = { next = { n = 2 } } }': 'args.next.next.n must be at most 1, got 2',
+  });
+});
+
+it('takes a schema with thousands of properties', () => {
+  const properties = Object.fromEntries(Array.from({ length: 2000 }, (_, at) => [`p${at}`, { maximum: 1 }]));
+  return outcomes(object(properties, { additionalProperties: false }), {
+    '{ p0 = 1, p1999 = 1 }': { p0: 1, p1999: 1 },
+    '{ p1999 = 2 }': 'args.p1999 must be at most 1, got 2',
+  });
+});
+
+it('leaves dynamic references and meta-schemas to Ajv, and never compiles an unused definition', async () => {
+  await outcomes(object({ n: { maximum: 1 }, kid: { $dynamicRef: '#node' } }, { $dynamicAnchor: 'node' }), {
+    '{ kid = { n = 2 } }': 'args.kid.n must be at most 1, got 2',
+  });
+  const $defs = { a: { $anchor: 'not an anchor' }, key: { maxLength: 1 } };
+  const meta = { $ref: 'https://json-schema.org/draft/2020-12/schema' };
+  await outcomes(object({ meta, map: { propertyNames: ref('key') } }, { $defs }), {
+    '{ meta = { type = "string" } }': { meta: { type: 'string' } },
+    '{ meta = { title = 1 } }': expect.stringContaining('args.meta.title must be string, got 1'),
+    '{ map = { ab = 1 } }': 'the key of args.map.ab must have at most 1 character, got "ab"',
+  });
+});
+
 it('allows other keys only where the schema lists none or declares extras', () =>
   outcomes(
     object({

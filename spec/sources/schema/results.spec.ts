@@ -42,6 +42,17 @@ it("does not let a field of a union's other branch leave", async () => {
   expect((await returning(rows, list({ anyOf }))).value).toEqual([rows[0], { role: 'guest' }]);
 });
 
+it('keeps a field whole where the condition that describes it does not hold', async () => {
+  const then = { properties: { n: object({ a: INTEGER }) } };
+  const row = object({ kind: STRING }, { if: { properties: { kind: { const: 'a' } } }, then });
+  const rows = [
+    { kind: 'a', n: { a: 1, secret: 1 } },
+    { kind: 'b', n: [1] },
+    { kind: 'b', n: { a: [2] } },
+  ];
+  expect((await returning(rows, list(row))).value).toEqual([{ kind: 'a', n: { a: 1 } }, rows[1], rows[2]]);
+});
+
 it.each([
   [{ rows: [1, 'private'] }, 'result.rows[2] must be an integer, got a string'],
   [{ rows: { a: 1 } }, 'result.rows must be a list, got an object'],

@@ -35,7 +35,11 @@ const OPTIONS: Options = {
   ownProperties: true,
   // In binary, 19.99 is not quite a multiple of 0.01.
   multipleOfPrecision: 6,
-  code: { regExp: Object.assign((source: string) => patternOf(source), { code: 'patternOf' }) },
+  // Optimizing slows a first call, and V8 removes the same dead code.
+  code: {
+    optimize: false,
+    regExp: Object.assign((source: string) => patternOf(source), { code: 'patternOf' }),
+  },
 };
 
 type Dialect = new (options: Options) => AjvCore;

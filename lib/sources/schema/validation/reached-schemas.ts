@@ -1,6 +1,6 @@
 import { setKey, type Table } from '../../../slices/containers';
 import { shouldPause, type Work } from '../../../slices/work';
-import { isSchemaObject, type SchemaObject } from '../document/keywords';
+import { isSchemaObject, listAt, type SchemaObject, tableAt } from '../document/keywords';
 import type { SchemaDocument } from '../document/schema-document';
 import { ORIGIN, UNIT } from './compile-units';
 
@@ -19,6 +19,7 @@ const COSTLY = words('pattern patternProperties format $ref');
 
 /** Ajv takes a few milliseconds to compile this many schemas. */
 const UNIT_SIZE = 40;
+const MOST_PROPERTIES = 100;
 /** A schema larger than this is costly too, since all of it may be tried on each item. */
 const LIGHT = 300;
 
@@ -71,7 +72,7 @@ class Copier {
   private copy(schema: unknown): unknown {
     if (Array.isArray(schema)) return schema.map((item) => this.copy(item));
     if (!isSchemaObject(schema)) return schema;
-    const entries = Object.entries(schema).filter(([, value]) => value !== undefined);
+    const entries = Object.entries(this.divide(schema)).filter(([, value]) => value !== undefined);
     const isFull = !this.keepsWhole && this.origins.length - this.unitStart > UNIT_SIZE;
     if (isFull && entries.some(([keyword]) => HOLD_SCHEMAS.has(keyword) || NAME_SCHEMAS.has(keyword))) {
       this.weight = Infinity;
@@ -89,6 +90,16 @@ class Copier {
       this.weight += COSTLY.has(keyword) ? Infinity : Array.isArray(value) ? value.length : 1;
     }
     return copy;
+  }
+
+  /** Ajv nests the code of each property inside that of the one before, so a long list of them is divided. */
+  private divide(schema: SchemaObject): SchemaObject {
+    const properties = Object.entries(tableAt(schema, 'properties'));
+    if (this.keepsWhole || properties.length <= MOST_PROPERTIES) return schema;
+    const allOf = [...listAt(schema, 'allOf')];
+    for (let at = 0; at < properties.length; at += MOST_PROPERTIES)
+      allOf.push({ properties: Object.fromEntries(properties.slice(at, at + MOST_PROPERTIES)) });
+    return { ...schema, allOf, properties: Object.fromEntries(properties.map(([name]) => [name, true])) };
   }
 
   private copyNamed(schemas: unknown): unknown {

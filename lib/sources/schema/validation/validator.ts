@@ -64,7 +64,9 @@ export class Validator {
     if (errors.length > 0 && subject.size <= SIZES.large && isShallow(subject.json)) {
       this.thorough ??= shared(compileUnits(this.reached.units, this.dialect, true));
       try {
-        errors = yield* this.run(yield* this.thorough(), subject, seconds);
+        const all = yield* this.run(yield* this.thorough(), subject, seconds);
+        // Ajv's two modes disagree on a few schemas, and the verdict must not depend on a value's size.
+        if (all.length > 0) errors = all;
       } catch (error) {
         // The first error is reason enough to refuse the value.
         if (!(error instanceof CheckFailed)) throw error;
