@@ -1,11 +1,12 @@
-/** What a regular expression gets through in a few milliseconds. */
-const QUICK_STEPS = 2_000_000;
+/** What a regular expression gets through in about a millisecond. */
+const QUICK_STEPS = 400_000;
+const MOST_LOOPS = 20;
 
 /** An escape, a class, a group's opening, a quantifier or one character. */
 const TOKEN =
-  /\\[^]|\[(?:\\[^]|[^\]\\])*\]|\((?:\?(?:<?[=!]|<[^>]*>|[a-z-]*:))?|(?:[*+?]|\{\d+(?:,\d*)?\})\??|[^]/g;
+  /\\u\{\w+\}|\\[^]|\[(?:\\[^]|[^\]\\])*\]|\((?:\?(?:<?[=!]|<[^>]*>|[a-z-]*:))?|(?:[*+?]|\{\d+(?:,\d*)?\})\??|[^]/g;
 
-/** The ways to match a text of length n are at most `ways * (n + 1) ** loops`. */
+/** A text can be matched in at most `ways` ways for each way to share its characters among the `loops`. */
 interface Cost {
   ways: number;
   loops: number;
@@ -22,8 +23,12 @@ export function longestQuickText({ source, flags }: RegExp): number {
   if (flags.includes('v') || /\\[1-9k]/.test(source)) return -1;
   const { ways, loops } = costOfGroup(source.match(TOKEN)?.reverse() ?? [], flags);
   const isAnchored = source.startsWith('^') && !source.includes('|') && !flags.includes('m');
-  // Each way takes up to n steps, at each place where a match can start.
-  return Math.floor((QUICK_STEPS / ways / source.length) ** (1 / (loops + (isAnchored ? 1 : 2)))) - 1;
+  if (loops > MOST_LOOPS) return -1;
+  // Each way takes up to n steps, at each place where a match can start. That makes `ways * (n + d) ** d / d!`.
+  const degree = loops + (isAnchored ? 1 : 2);
+  let steps = QUICK_STEPS / ways;
+  for (let factor = 2; factor <= degree; factor++) steps *= factor;
+  return Math.max(-1, Math.floor(steps ** (1 / degree)) - degree);
 }
 
 /** Takes the tokens of one group from the end of the list. */

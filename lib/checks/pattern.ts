@@ -1,5 +1,5 @@
 import { JsonText } from '../slices/json-text';
-import { shouldPause, type Work } from '../slices/work';
+import { mayWait, shouldPause, type Work } from '../slices/work';
 import { longestQuickText } from './pattern-cost';
 import { runCheck } from './run-check';
 
@@ -14,7 +14,7 @@ export class Pattern {
     this.longestQuick = longestQuickText(expression);
   }
 
-  /** Whether matching is sure to end within a few milliseconds. */
+  /** Whether matching is sure to end within about a millisecond. */
   isQuickOn(text: string): boolean {
     return text.length <= this.longestQuick;
   }
@@ -48,7 +48,7 @@ export class Pattern {
     const { source, flags } = this.expression;
     return runCheck({
       seconds,
-      here: chars > 4 * BATCH.chars ? undefined : () => batch.map((text) => this.test(text)),
+      here: chars > 4 * BATCH.chars && mayWait() ? undefined : () => batch.map((text) => this.test(text)),
       *request() {
         const json = new JsonText();
         for (const [index, text] of batch.entries()) {

@@ -7,6 +7,7 @@ it.each([
   /^(\w+\.)+[a-z]{2,6}$/,
   /^https?:\/\/\S+$/,
   /cat|dog/,
+  /^[^@]+@[^@]+\.[a-z]+$/,
 ])('needs no time limit for a short text under %s', (pattern) =>
   expect(longestQuickText(pattern)).toBeGreaterThan(20),
 );
@@ -15,6 +16,7 @@ it.each([
   /^(a+)+$/,
   /^(\w+\s?)*$/,
   /^(a|a)*$/,
+  /^(\u{1000}+)+$/u,
   /^(?:a?){40}a{40}$/,
   /^(a{1,2}){2,}?$/,
   /^((a*))*b/,
@@ -23,4 +25,4 @@ it.each([
   /^(-[+-9]+)*$/,
   /^(a*)\1*$/,
   /a*a*a*a*a*a*a*a*a*b/,
-])('trusts %s with hardly any text', (pattern) => expect(longestQuickText(pattern)).toBeLessThan(5));
+])('trusts %s with hardly any text', (pattern) => expect(longestQuickText(pattern)).toBeLessThan(8));

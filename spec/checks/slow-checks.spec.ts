@@ -64,7 +64,7 @@ describe('a schema', () => {
     const anyOf = [{ additionalProperties: { maximum: 9999, minimum: -Infinity }, type: 'object' }, STRING];
     const table = filled(10_000, 't["\\0" .. i] = i');
     expect((await serving({ anyOf }).evaluate(`f({ v = ${table} })`)).text).toMatch(
-      /args.v\["\\0+10000"\] must be at most 9999, got 10000\n/,
+      /args.v\["\\u\{0\}10000"\] must be at most 9999, got 10000\n/,
     );
     expect((await serving(object({ a: {} })).evaluate(`f({ v = ${table} })`)).text).toContain(
       'and 9990 more',
@@ -112,18 +112,20 @@ describe('a decorated class', () => {
     @v.IsOptional() @v.Length(100_001, 100_002) text?: string;
     @v.IsOptional() @v.IsJSON() json?: string;
     @v.IsOptional() @v.IsByteLength(0, 200_000) @v.Contains('é') @v.NotContains('x') bytes?: string;
+    @v.IsOptional() @v.IsDataURI() uri?: string;
     @v.IsOptional() @v.IsHSL() colour?: string;
   }
   const fn = api.taking(Form);
 
   it('matches in a checker what takes long', async () => {
-    const taken = fn.receives(`{ word = ("a"):rep(25) .. "!!" }`);
+    const taken = fn.receives(`{ word = ("a"):rep(26) .. "!!" }`);
     await nextCheck();
-    expect((await taken).word).toHaveLength(27);
+    expect((await taken).word).toHaveLength(28);
   });
 
   it.each([
     'own = "b"',
+    'uri = "data:," .. ("a,"):rep(200000)',
     `ids = ${filled(600_000, 't[i] = i')}`,
     'text = ("😀\\u{FE0F}"):rep(100002)',
     'json = "[" .. ("{},"):rep(200000) .. "1]"',
@@ -142,6 +144,7 @@ describe('a decorated class', () => {
     ['json = "[" .. ("{},"):rep(200000)', /json must be JSON text/],
     ['bytes = ("é"):rep(100001)', /bytes must have 0 to 200000 bytes/],
     ['bytes = ("x"):rep(100001)', /must contain "é".*\n.*must not contain "x"/],
+    ['uri = "data:," .. ("a,"):rep(200000) .. "<"', /uri must be a data uri/],
     ['colour = (" "):rep(200000)', /colour must be a HSL color/],
   ])('refuses %s', async (field, problem) => expect(await fn.refuses(`{ ${field} }`)).toMatch(problem));
 });

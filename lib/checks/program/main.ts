@@ -1,5 +1,6 @@
 // The program of a checker. scripts/build-guest.js packs it into one text, with Ajv.
 import { Socket } from 'node:net';
+import { setFlagsFromString } from 'node:v8';
 import { readReturned } from '../../marshal/read-returned';
 import { atOnce } from '../../slices/work';
 import { compileUnits } from '../../sources/schema/validation/compile-units';
@@ -39,6 +40,9 @@ function parse(json: string): unknown {
   const unmarked = atOnce(readReturned(value, ''));
   return unmarked.ok ? unmarked.value.json : undefined;
 }
+
+// V8 would interpret a regular expression on its first run, which is several times slower.
+setFlagsFromString('--no-regexp-tier-up');
 
 // The pipe is all that keeps this process alive, so it ends with the server.
 const pipe = new Socket({ fd: CHECKER_FD });

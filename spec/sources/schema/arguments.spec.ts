@@ -121,7 +121,7 @@ it('lets through what the schemas beside unevaluatedProperties allow', () => {
   };
   return outcomes(object(properties), {
     '{ tested = { a = 1, b = 1 }, merged = { z = 1 } }': { tested: { a: 1, b: 1 }, merged: { z: 1 } },
-    '{ tested = { b = 2 } }': 'unknown field args.tested.b',
+    '{ tested = { z = 2 } }': 'unknown field args.tested.z (the fields are a, b)',
     '{ shared = { b = 1, c = 1, d = 1 } }': { shared: { b: 1, c: 1, d: 1 } },
   });
 });

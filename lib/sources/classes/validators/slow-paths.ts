@@ -4,7 +4,7 @@ import { Pattern } from '../../../checks/pattern';
 import { isJsonText } from '../../../checks/protocol';
 import { runCheck } from '../../../checks/run-check';
 import { JsonText } from '../../../slices/json-text';
-import { shouldPause, stepsFor, type Work } from '../../../slices/work';
+import { mayWait, shouldPause, stepsFor, type Work } from '../../../slices/work';
 import type { SlowPath } from '../bindings';
 
 const CHECK_SECONDS = 10;
@@ -39,6 +39,7 @@ const BY_RULE = new Map<string, (original: Original) => SlowPath | undefined>([
   ['notContains', ({ constraints: [part] }) => onLongText((text) => !text.includes(String(part)))],
   ['isJwt', ({ test }) => onLongText((text) => text.split('.', 4).length < 4 && Boolean(test(text)))],
   ['isStrongPassword', ({ test }) => onLongText((text) => Boolean(test(text.slice(0, LONG_TEXT))))],
+  ['isDataURI', isDataUri],
   ['isJson', () => oneByOne(isLongText, isJson)],
   ...SHORT_FORMATS.map((name) => [name, () => onLongText(() => false)] as const),
 ]);
@@ -108,11 +109,23 @@ function isWithin(length: number, min: unknown, max: unknown): boolean {
   return length >= Number(min ?? 0) && (max === undefined || length <= Number(max));
 }
 
+/** What follows the first comma is judged by its characters alone, so it can be judged in pieces. */
+function isDataUri({ test }: Original): SlowPath {
+  return oneByOne(isLongText, function* (text) {
+    const head = text.slice(0, text.slice(0, LONG_TEXT).indexOf(',') + 1);
+    for (let at = head.length; at <= text.length; at += LONG_TEXT) {
+      if (head === '' || !test(head + text.slice(at, at + LONG_TEXT))) return false;
+      if (shouldPause(Infinity)) yield;
+    }
+    return true;
+  });
+}
+
 function isJson(text: string): Work<boolean> {
   return runCheck({
     seconds: CHECK_SECONDS,
     // A time limit cannot stop `JSON.parse`.
-    here: text.length > 5 * LONG_TEXT ? undefined : () => isJsonText(text),
+    here: text.length > 5 * LONG_TEXT && mayWait() ? undefined : () => isJsonText(text),
     *request() {
       const json = new JsonText();
       yield* json.addString(text);
