@@ -1,6 +1,8 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Readable } from 'node:stream';
+import { hasTooManyValues, TOO_MANY_VALUES, tooLargeText } from './message-size';
+import { cancelledId } from './request-ids';
 
 const NEWLINE = 0x0a;
 /** Enough of each end of an oversized message to hold its id. */
@@ -56,22 +58,21 @@ export class LineTransport implements Transport {
   private keep(piece: Buffer): void {
     this.bytes += piece.length;
     this.pieces.push(piece);
-    if (this.bytes > this.maxBytes) {
-      const line = Buffer.concat(this.pieces);
-      this.pieces = [Buffer.concat([line.subarray(0, EDGE_BYTES), line.subarray(-EDGE_BYTES)])];
-    }
+    if (this.bytes > this.maxBytes) this.pieces = [edgesOf(Buffer.concat(this.pieces))];
   }
 
   private endLine(): void {
-    const line = Buffer.concat(this.pieces).toString().trim();
+    const line = Buffer.concat(this.pieces);
     const oversized = this.bytes > this.maxBytes;
     this.pieces = [];
     this.bytes = 0;
-    if (oversized) this.refuseOversized(line);
-    else if (line !== '') this.deliver(line);
+    if (oversized) this.refuseUnread(line, tooLargeText(this.maxBytes));
+    else if (hasTooManyValues(line)) this.refuseUnread(edgesOf(line), TOO_MANY_VALUES);
+    else this.deliver(line.toString().trim());
   }
 
   private deliver(line: string): void {
+    if (line === '') return;
     let parsed: unknown;
     try {
       parsed = JSON.parse(line);
@@ -89,14 +90,13 @@ export class LineTransport implements Transport {
     }
     if ('method' in message && 'id' in message) this.unanswered.add(message.id);
     // A cancelled request gets no reply.
-    if ('method' in message && message.method === 'notifications/cancelled')
-      this.answered(message.params?.requestId);
+    const cancelled = cancelledId(message);
+    if (cancelled !== undefined) this.answered(cancelled);
     this.onmessage?.(message);
   }
 
-  private refuseOversized(edges: string): void {
-    const [, number, text] = /(?<!\\)"id"\s*:\s*(?:(\d+)|"([^"\\]*)")/.exec(edges) ?? [];
-    const problem = `The message is past the limit of ${this.maxBytes} bytes, which follows from codeBytes. Send a shorter script.`;
+  private refuseUnread(edges: Buffer, problem: string): void {
+    const [, number, text] = /(?<!\\)"id"\s*:\s*(?:(\d+)|"([^"\\]*)")/.exec(edges.toString()) ?? [];
     this.refuse(number === undefined ? text : Number(number), ErrorCode.InvalidRequest, problem);
   }
 
@@ -109,4 +109,8 @@ export class LineTransport implements Transport {
     this.unanswered.delete(id);
     if (this.ended && this.unanswered.size === 0) this.ondrained?.();
   }
+}
+
+function edgesOf(line: Buffer): Buffer {
+  return Buffer.concat([line.subarray(0, EDGE_BYTES), line.subarray(-EDGE_BYTES)]);
 }

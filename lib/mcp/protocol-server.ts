@@ -38,17 +38,14 @@ function instructionsFor(runtime: Runtime, auth: Auth | undefined): string {
   return text;
 }
 
-/** The largest message that can hold a script within `codeBytes`: JSON spends up to six bytes on one. */
-export function messageBytes(runtime: Runtime): number {
-  return runtime.limits.codeBytes * 6 + 64 * 1024;
-}
-
 /** What a transport knows of the client at its other end. */
 export interface Connection {
   /** The caller who opened the connection. */
   readonly auth?: Auth;
   /** The caller of one request, where each carries its own credentials. The default is `auth`. */
   readonly authOf?: (extra: RequestExtra) => Auth | undefined;
+  /** Gives a signal that fires when the sender of a request can answer no more questions about it. */
+  readonly goneOf: (extra: RequestExtra) => AbortSignal;
   /** Takes the place of elicitation. */
   readonly ask?: Asker;
 }
@@ -75,6 +72,7 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
       signal: extra.signal,
       auth: authOf(extra),
       ask: connection.ask ?? elicitationAsker(server, extra),
+      callerGone: connection.ask ? undefined : connection.goneOf(extra),
       onProgress: progressNotifier(extra),
     })),
   }));

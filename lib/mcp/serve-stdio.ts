@@ -1,7 +1,10 @@
+import { setMaxListeners } from 'node:events';
 import { untilAborted } from '../evaluation/promises';
 import type { Runtime } from '../server/runtime';
 import { LineTransport } from './line-transport';
-import { type Connection, messageBytes, protocolServer } from './protocol-server';
+import { messageBytes } from './message-size';
+import { type Connection, protocolServer } from './protocol-server';
+import { withCancellableIds } from './request-ids';
 
 /** After the input ends, requests already received get this long to finish, as when a file is piped in. */
 const DRAIN_MS = 1500;
@@ -9,7 +12,7 @@ const DRAIN_MS = 1500;
 /** Serves one client on stdin and `write` until the input ends or `stop` fires. */
 export async function serveStdio(
   runtime: Runtime,
-  connection: Connection,
+  connection: Pick<Connection, 'auth' | 'ask'>,
   write: (line: string) => void,
   stop: AbortSignal,
 ): Promise<void> {
@@ -18,10 +21,13 @@ export async function serveStdio(
     transport.ondrained = () => resolve(undefined);
     process.stdin.once('error', resolve).once('end', () => setTimeout(resolve, DRAIN_MS));
   });
-  const server = protocolServer(runtime, connection);
+  const inputEnded = new AbortController();
+  setMaxListeners(0, inputEnded.signal);
+  process.stdin.once('end', () => inputEnded.abort());
+  const server = protocolServer(runtime, { ...connection, goneOf: () => inputEnded.signal });
   // A sandbox that started earlier would compete with the first reply, and a model takes a while to write.
   server.oninitialized = () => runtime.warm();
-  await server.connect(transport);
+  await server.connect(withCancellableIds(transport));
   await untilAborted(finished, stop);
   // Closing the runtime first lets a script that is cut short still report its writes.
   await runtime.close();

@@ -90,6 +90,8 @@ it('refuses a body that is too large or malformed, and carries on', async () => 
   expect((await post(url, large)).status).toBe(413);
   expect((await post(url, large, { 'Transfer-Encoding': 'chunked' })).status).toBe(413);
   expect((await post(url, '{')).status).toBe(400);
+  expect((await post(url, { method: 'ping', params: { list: Array(20_000).fill(0) } })).status).toBe(413);
+  expect((await post(url, { method: 'ping', params: { text: '",'.repeat(20_000) } })).status).toBe(200);
   expect((await post(url, evaluation('return 42'))).body).toContain('"text":"42"');
 });
 

@@ -148,16 +148,18 @@ describe('on the raw pipe', () => {
       line(1, `return "${'x'.repeat(800_000)}"`),
       line(2, 'wipe(1)'),
       line(3, 'bench.noise() return 3'),
+      `{"id":4,"params":[${Array(20_000).fill(0)}]}\n`,
     ];
     const { child, seen, ended } = start(WORKBENCH);
     child.stdin.write(input.join(''));
-    await until(() => replies(seen.stdout).length === 5);
+    await until(() => replies(seen.stdout).length === 6);
     child.stdin.end();
     const { status, stdout, stderr } = await ended;
     expect(replies(stdout).sort((a, b) => String(a.id).localeCompare(b.id))).toMatchObject([
       { id: 1, error: { message: expect.stringContaining('codeBytes') } },
       { id: 2, result: { content: [{ text: expect.stringContaining('does not support elicitation') }] } },
       { id: 3, result: { content: [{ text: '3' }] } },
+      { id: 4, error: { message: expect.stringContaining('10000 values') } },
       { id: 'odd', error: { code: -32600 } },
       { error: { code: -32700 } },
     ]);

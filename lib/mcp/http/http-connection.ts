@@ -1,50 +1,88 @@
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import type { JSONRPCMessage, MessageExtraInfo, RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { setMaxListeners } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Asker } from '../../evaluation/approvals';
 import type { Runtime } from '../../server/runtime';
 import type { Auth } from '../../service/call-context';
-import { messageBytes, protocolServer } from '../protocol-server';
+import { messageBytes } from '../message-size';
+import { protocolServer } from '../protocol-server';
+import { cancelledId, withCancellableIds } from '../request-ids';
+import { type Cancellations, type Sender, senderOf } from './cancellations';
+import { bodyOf } from './request-body';
+
+/** One HTTP request, whose caller is known. */
+export interface Exchange {
+  readonly request: IncomingMessage;
+  readonly response: ServerResponse;
+  /** This request's own, since a session outlives tokens and their scopes. */
+  readonly auth: Auth | undefined;
+  readonly arrivedAt: number;
+}
+
+/** What travels through the SDK with each message of a POST. */
+interface Post {
+  readonly auth: Auth | undefined;
+  readonly sender: Sender;
+  readonly dropped: AbortSignal;
+}
+
+type Deliver = (message: JSONRPCMessage, extra?: MessageExtraInfo) => void;
+
+const postOf = (extra: Pick<MessageExtraInfo, 'authInfo'> | undefined): Post =>
+  extra?.authInfo?.extra?.post as Post;
 
 /** A protocol server on its own transport: a session's, or one stateless request's. */
 export class HttpConnection {
   private readonly transport: StreamableHTTPServerTransport;
   private readonly connected: Promise<void>;
+  /** For each request that has no reply yet, what takes it off the list of those that can be cancelled. */
+  private readonly unanswered = new Map<RequestId | undefined, () => void>();
 
-  constructor(runtime: Runtime, auth: Auth | undefined, ask: Asker | undefined, sessionId?: string) {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly cancellations: Cancellations,
+    auth: Auth | undefined,
+    ask: Asker | undefined,
+    private readonly sessionId?: string,
+  ) {
     this.transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: sessionId === undefined ? undefined : () => sessionId,
-      maxRequestBodySize: messageBytes(runtime),
     });
-    // The SDK answers a cancelled request with nothing, and would leave its stream open for ever.
-    this.transport.onmessage = (message) => {
-      if ('method' in message && message.method === 'notifications/cancelled') {
-        this.transport.closeSSEStream(message.params?.requestId as string);
-      }
-    };
     const server = protocolServer(runtime, {
       auth,
       ask,
-      authOf: (extra) => extra.authInfo?.extra as Auth | undefined,
+      authOf: (extra) => postOf(extra).auth,
+      goneOf: (extra) => postOf(extra).dropped,
     });
-    this.connected = server.connect(this.transport);
+    this.connected = server.connect(withCancellableIds(this.transport));
+    const deliver = this.transport.onmessage as Deliver;
+    this.transport.onmessage = (message, extra) => this.receive(message, extra, deliver);
+    const send = this.transport.send.bind(this.transport);
+    this.transport.send = (message, options) => {
+      if (!('method' in message)) this.forget(message.id);
+      return send(message, options);
+    };
   }
 
   get initialized(): boolean {
     return this.transport.sessionId !== undefined;
   }
 
-  /** `auth` is this request's own, since a session outlives tokens and their scopes. */
-  async handle(request: IncomingMessage, response: ServerResponse, auth: Auth | undefined): Promise<void> {
+  async handle({ request, response, auth, arrivedAt }: Exchange): Promise<void> {
+    const body = await bodyOf(request, messageBytes(this.runtime));
     await this.connected;
+    const dropped = new AbortController();
+    setMaxListeners(0, dropped.signal);
+    if (response.closed) dropped.abort();
+    response.once('close', () => response.writableEnded || dropped.abort());
+    const sender = senderOf(request, auth, arrivedAt, this.sessionId);
+    const post: Post = { auth, sender, dropped: dropped.signal };
     // The SDK takes the caller from `request.auth` at once; the app that mounts us may own that field.
-    const shared = request as IncomingMessage & { auth?: never; body?: unknown };
+    const shared = request as IncomingMessage & { auth?: never };
     const own = { auth: shared.auth };
-    Object.assign(shared, { auth: auth && { token: '', clientId: auth.subject, scopes: [], extra: auth } });
-    const handled = this.transport.handleRequest(
-      shared,
-      response,
-      request.readableEnded ? shared.body : undefined,
-    );
+    Object.assign(shared, { auth: { token: '', clientId: auth?.subject, scopes: [], extra: { post } } });
+    const handled = this.transport.handleRequest(shared, response, body);
     Object.assign(shared, own);
     await handled;
   }
@@ -52,5 +90,35 @@ export class HttpConnection {
   /** Cancels the requests that are still running. */
   close(): void {
     void this.transport.close();
+    for (const id of this.unanswered.keys()) this.forget(id);
+  }
+
+  private receive(message: JSONRPCMessage, extra: MessageExtraInfo | undefined, deliver: Deliver): void {
+    const post = postOf(extra);
+    const cancelled = cancelledId(message);
+    if (cancelled !== undefined) return this.cancellations.cancel(post.sender, cancelled);
+    if (!('method' in message && 'id' in message)) return deliver(message, extra);
+
+    const { id } = message;
+    const cancel = (): void => {
+      deliver({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
+      this.withdraw(id);
+    };
+    const forget = this.cancellations.admit(post.sender, id, cancel);
+    if (forget === undefined) return this.withdraw(id);
+    this.forget(id);
+    this.unanswered.set(id, forget);
+    deliver(message, extra);
+  }
+
+  /** The SDK answers a cancelled request with nothing, and would leave its stream open for ever. */
+  private withdraw(id: RequestId): void {
+    this.forget(id);
+    this.transport.closeSSEStream(id);
+  }
+
+  private forget(id: RequestId | undefined): void {
+    this.unanswered.get(id)?.();
+    this.unanswered.delete(id);
   }
 }

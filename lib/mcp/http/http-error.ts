@@ -6,12 +6,13 @@ export class HttpError extends Error {
     private readonly status: number,
     message: string,
     private readonly headers: Readonly<Record<string, string>> = {},
+    private readonly code = -32000,
   ) {
     super(message);
   }
 
   send(response: ServerResponse): void {
-    const body = { jsonrpc: '2.0', id: null, error: { code: -32000, message: this.message } };
+    const body = { jsonrpc: '2.0', id: null, error: { code: this.code, message: this.message } };
     sendJson(response, this.status, body, this.headers);
   }
 }

@@ -3,6 +3,7 @@ import type { Asker } from '../../evaluation/approvals';
 import type { HttpOptions } from '../../server/options';
 import type { Runtime } from '../../server/runtime';
 import { callerOf } from './caller';
+import { Cancellations } from './cancellations';
 import { HttpConnection } from './http-connection';
 import { HttpError, sendJson } from './http-error';
 import { checkSource } from './request-source';
@@ -16,7 +17,11 @@ export function pathOf(request: IncomingMessage): string {
 
 /** Streamable HTTP at whatever path it is given requests for. `ask` takes the place of elicitation. */
 export function httpHandler(runtime: Runtime, options: HttpOptions, ask?: Asker): RequestListener {
-  const sessions = new Sessions(options, (auth, id) => new HttpConnection(runtime, auth, ask, id));
+  const cancellations = new Cancellations();
+  const sessions = new Sessions(
+    options,
+    (auth, id) => new HttpConnection(runtime, cancellations, auth, ask, id),
+  );
 
   async function start(): Promise<void> {
     if (runtime.closed) throw new HttpError(503, 'The server is shutting down.');
@@ -33,6 +38,7 @@ export function httpHandler(runtime: Runtime, options: HttpOptions, ask?: Asker)
 
     checkSource(request, response, options);
     if (request.method === 'OPTIONS') return void response.writeHead(204).end();
+    const arrivedAt = performance.now();
     const auth = await callerOf(request, runtime, options);
     // Everything that the server sends belongs to a request, so it offers no stream of its own on GET.
     const methods = options.stateless ? ['POST'] : ['POST', 'DELETE'];
@@ -40,12 +46,13 @@ export function httpHandler(runtime: Runtime, options: HttpOptions, ask?: Asker)
       throw new HttpError(405, 'Send MCP messages with POST.', { Allow: methods.join(', ') });
     }
     await start();
-    if (!options.stateless) return sessions.handle(request, response, auth);
+    const exchange = { request, response, auth, arrivedAt };
+    if (!options.stateless) return sessions.handle(exchange);
 
     if (response.closed) return;
-    const connection = new HttpConnection(runtime, auth, ask ?? STATELESS);
+    const connection = new HttpConnection(runtime, cancellations, auth, ask ?? STATELESS);
     response.once('close', () => connection.close());
-    await connection.handle(request, response, auth);
+    await connection.handle(exchange);
   }
 
   return (request, response) => {

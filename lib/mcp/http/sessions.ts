@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { HttpOptions } from '../../server/options';
 import type { Auth } from '../../service/call-context';
-import type { HttpConnection } from './http-connection';
+import type { Exchange, HttpConnection } from './http-connection';
 import { HttpError } from './http-error';
 
 const DEFAULTS = { maxSessions: 1000, sessionIdleMs: 30 * 60 * 1000 };
@@ -27,7 +26,8 @@ export class Sessions {
     private readonly connect: (auth: Auth | undefined, id: string) => HttpConnection,
   ) {}
 
-  async handle(request: IncomingMessage, response: ServerResponse, auth: Auth | undefined): Promise<void> {
+  async handle(exchange: Exchange): Promise<void> {
+    const { request, response, auth } = exchange;
     const id = request.headers['mcp-session-id'];
     const session = id === undefined ? this.create(auth) : this.open.get(String(id));
     // Another caller's session looks like none at all.
@@ -36,7 +36,7 @@ export class Sessions {
     }
     session.requests += 1;
     try {
-      await session.connection.handle(request, response, auth);
+      await session.connection.handle(exchange);
     } finally {
       session.requests -= 1;
       session.usedAt = performance.now();
