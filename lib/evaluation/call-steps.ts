@@ -8,6 +8,7 @@ import type { GuestCall } from '../sandbox/run';
 import { LuaError, UncertainError } from '../service/lua-error';
 import { isLuaError } from '../service/thrown';
 import type { JsonPieces } from '../slices/json-text';
+import { parsedResults, plainTables } from '../slices/plain-tables';
 import { inSlices, type Work } from '../slices/work';
 import { Approvals } from './approvals';
 import { CallLog } from './call-log';
@@ -124,7 +125,8 @@ function runHandler(call: ActiveCall, args: unknown[]): unknown {
       // A handler that used eprint has failed, and the hook must not take its value for a success.
       context.raiseComplaint();
       attempt.outcome = 'completed';
-      return value;
+      if (!call.environment.options.aroundCall || !parsedResults.has(value as object)) return value;
+      return inSlices(plainTables(value), { checkWanted: () => checkWanted(call) });
     },
     (thrown) => {
       attempt.isRunning = false;

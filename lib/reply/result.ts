@@ -53,7 +53,7 @@ export interface CallRecord {
   /**
    * `refused` never reached the handler. `failed` was ended on purpose, by a {@link LuaError} or by
    * `abort`. `unknown` may or may not have taken effect: the handler threw something else, used
-   * `eprint`, or was still running when the evaluation ended.
+   * `eprint`, or was still running when the evaluation ended, or another server reported an error for a write.
    */
   readonly outcome: 'completed' | 'refused' | 'failed' | 'unknown';
   /** The result as JSON, shortened. Kept for calls that are not reads. */

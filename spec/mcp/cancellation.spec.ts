@@ -133,7 +133,9 @@ describe('in sessions', () => {
     });
     const dropper = new AbortController();
     for (const headers of [await server.session(), await server.session()])
-      post(server.url, evaluation('pcall(wipe, 1) save(2)'), headers, dropper).catch(() => {});
+      post(server.url, evaluation('pcall(wipe, 1) save(2)'), headers, { signal: dropper.signal }).catch(
+        () => {},
+      );
     await until(() => asked === 2);
     dropper.abort();
     expect((await post(server.url, evaluation('return 41 + 1'), await server.session())).body).toContain(

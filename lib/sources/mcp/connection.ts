@@ -3,8 +3,9 @@ import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.j
 import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { CallContext } from '../../service/call-context';
 import { isSchemaObject, listAt, type SchemaObject } from '../schema/document/keywords';
-import type { Channel } from './channel';
+import type { Channel } from './channels/channel';
 import { LONGEST_MS } from './check-options';
+import type { WrittenArguments } from './channels/messages';
 
 const { version } = require('../../../package.json') as { version: string };
 
@@ -50,7 +51,7 @@ export class Connection {
     }
   }
 
-  async call(name: string, args: Record<string, unknown>, context: CallContext): Promise<SchemaObject> {
+  async call(name: string, args: WrittenArguments, context: CallContext): Promise<SchemaObject> {
     context.signal.throwIfAborted();
     // The SDK never lets go of a signal, and would cancel requests that ended long before.
     const stopper = new AbortController();

@@ -1,4 +1,5 @@
 import type { Effect } from '../../service/effect';
+import { inSlices } from '../../slices/work';
 import { didYouMean } from '../../text/did-you-mean';
 import { nearest } from '../../text/nearest';
 import { isSchemaObject, tableAt } from '../schema/document/keywords';
@@ -20,6 +21,7 @@ export function mountTools(
   const functions = chosen.map((tool): OfferedFunction => {
     const { name, inputSchema, outputSchema } = tool;
     const texts = [tool.description, tool.title, tableAt(tool, 'annotations').title];
+    const effect = entryOf(options.effects, name) ?? hintedEffect(tool);
     return {
       original: name,
       definition: {
@@ -27,9 +29,14 @@ export function mountTools(
         description: texts.find(isText) ?? `The tool ${name}.`,
         inputSchema: isSchemaObject(inputSchema) ? inputSchema : {},
         outputSchema: isSchemaObject(outputSchema) ? outputSchema : undefined,
-        effect: entryOf(options.effects, name) ?? hintedEffect(tool),
+        effect,
         scopes: options.scopes,
-        handler: async (args, context) => readToolResult(await upstream.call(name, args, context), context),
+        handler: async (args, context) => {
+          const result = await upstream.call(name, args, context, effect);
+          return inSlices(readToolResult(result, context), {
+            checkWanted: () => context.signal.throwIfAborted(),
+          });
+        },
       },
     };
   });

@@ -1,30 +1,41 @@
 import type { CallContext } from '../../service/call-context';
-import { LuaError } from '../../service/lua-error';
+import { UncertainError } from '../../service/lua-error';
+import { WideTable } from '../../slices/containers';
+import { parsedResults, plainTables } from '../../slices/plain-tables';
+import { shouldPause, stepsFor, type Work } from '../../slices/work';
+import { writeJson } from '../../slices/write-json';
 import { isSchemaObject, listAt, type SchemaObject, tableAt } from '../schema/document/keywords';
 import { tableIn } from './exact-json';
 
 /** What a script gets for the result of an MCP tool. Images go straight to the reply. */
-export function readToolResult(result: SchemaObject, context: CallContext): unknown {
-  const blocks = listAt(result, 'content').filter(isSchemaObject);
-  const rest = blocks.filter((block) => !showImage(block, context));
-  const texts = rest.filter(isText).map(({ text }) => text);
+export function* readToolResult(result: SchemaObject, context: CallContext): Work<unknown> {
   const structured = result.structuredContent ?? undefined;
+  const values: unknown[] = [];
+  let isAllText = true;
+  for (const listed of listAt(result, 'content')) {
+    const block = listed instanceof WideTable ? yield* plainTables(listed) : listed;
+    if (shouldPause()) yield;
+    if (!isSchemaObject(block) || showImage(block, context)) continue;
+    if (shouldPause(stepsFor(block.text))) yield;
+    if (result.isError === true) {
+      values.push(isText(block) ? block.text : noteOn(block));
+    } else if (structured === undefined) {
+      const value = isText(block) ? ((yield* tableIn(block.text)) ?? block.text) : withoutMetadata(block);
+      isAllText &&= typeof value === 'string';
+      values.push(value);
+    } else if (!isText(block)) {
+      // The text repeats the structured result, but other kinds of content have no place in it.
+      context.println(noteOn(block));
+    }
+  }
   if (result.isError === true) {
-    const lines = rest.map((block) => (isText(block) ? block.text : noteOn(block)));
-    throw new LuaError(
-      lines.join('\n').trim() || JSON.stringify(structured) || 'the tool failed, and gave no reason.',
-    );
+    const words = values.join('\n').trim() || (structured && String((yield* writeJson(structured))[0]));
+    // An SDK reports in this way whatever a tool throws, even after it has written.
+    throw new UncertainError(words ? String(words) : 'the tool failed, and gave no reason.');
   }
-  if (structured !== undefined) {
-    // The text repeats the structured result, but other kinds of content have no place in it.
-    for (const block of rest) if (!isText(block)) context.println(noteOn(block));
-    return structured;
-  }
-  const values = rest.map((block) =>
-    isText(block) ? (tableIn(block.text) ?? block.text) : withoutMetadata(block),
-  );
-  if (values.length <= 1) return values[0];
-  return values.every((value) => typeof value === 'string') ? texts.join('\n') : values;
+  const value = structured ?? (values.length <= 1 ? values[0] : isAllText ? values.join('\n') : values);
+  if (typeof value === 'object' && value !== null) parsedResults.add(value);
+  return value;
 }
 
 function isText(block: SchemaObject): block is { type: 'text'; text: string } {

@@ -1,24 +1,24 @@
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { CallContext } from '../../service/call-context';
-import { LuaError } from '../../service/lua-error';
+import type { Effect } from '../../service/effect';
+import { LuaError, UncertainError } from '../../service/lua-error';
+import { inSlices } from '../../slices/work';
+import { writeJson } from '../../slices/write-json';
 import type { SchemaObject } from '../schema/document/keywords';
-import { NotDelivered } from './channel';
+import { NotDelivered } from './channels/channel';
 import { Connection, type Tool } from './connection';
-import { HttpChannel } from './http-channel';
+import { HttpChannel } from './channels/http-channel';
+import { OUR_OWN, WrittenArguments } from './channels/messages';
 import { hasUrl, type McpServiceOptions } from './options';
-import { ProcessChannel } from './process-channel';
+import { ProcessChannel } from './channels/process-channel';
+import { cameFirst, isRefusal, pagesToVisit } from './protocol-errors';
 import { Secrets } from './secrets';
 
 const START_MS = 30_000;
 const REASON_CHARS = 2000;
+/** Secrets are hidden before a reason is cut to its length, in this much of it. */
+const SEARCHED_CHARS = 100_000;
 const LOG_LINES = 20;
-
-/** The protocol errors by which a server turns a call down without running it. */
-const REFUSALS: readonly number[] = [
-  ErrorCode.InvalidRequest,
-  ErrorCode.MethodNotFound,
-  ErrorCode.InvalidParams,
-];
 
 /** Another MCP server, through as many connections as it takes. */
 export class Upstream {
@@ -50,8 +50,10 @@ export class Upstream {
     }
   }
 
-  /** Throws a `LuaError` only if the tool certainly did not run. A call that may have run is never repeated. */
-  async call(name: string, args: Record<string, unknown>, context: CallContext): Promise<SchemaObject> {
+  /** Throws a plain `LuaError` only if the tool certainly did not run. A call that may have run is never repeated. */
+  async call(name: string, given: object, context: CallContext, effect: Effect): Promise<SchemaObject> {
+    const checkWanted = (): void => context.signal.throwIfAborted();
+    const args = new WrittenArguments(await inSlices(writeJson(given), { checkWanted }));
     for (let isFirstTry = true; ; isFirstTry = false) {
       const { connection, opened } = this.connect();
       await opened.catch((error: unknown) => {
@@ -62,10 +64,10 @@ export class Upstream {
       try {
         return await connection.call(name, args, context);
       } catch (error) {
-        context.signal.throwIfAborted();
+        checkWanted();
         const isStale = error instanceof NotDelivered && error.isStale;
         if (isStale) connection.retire();
-        if (!isStale || !isFirstTry) throw this.failureOf(error, connection);
+        if (!isStale || !isFirstTry) throw this.failureOf(error, connection, effect);
       }
     }
   }
@@ -97,13 +99,18 @@ export class Upstream {
     });
   }
 
-  private failureOf(error: unknown, connection: Connection): Error {
+  private failureOf(error: unknown, connection: Connection, effect: Effect): Error {
     const reason = this.reasonFor(error, connection);
     if (error instanceof NotDelivered) return new LuaError(`its MCP server did not take the call: ${reason}`);
-    if (error instanceof McpError && REFUSALS.includes(error.code)) return new LuaError(reason);
+    if (error instanceof McpError && isRefusal(error)) {
+      if (!cameFirst(error, reason)) return new UncertainError(reason);
+      return new LuaError(reason + this.secrets.hide(pagesToVisit(error).slice(0, SEARCHED_CHARS)));
+    }
     // An McpError keeps the connection, even with the code for a closed one: servers also use that code themselves.
     if (!(error instanceof McpError)) connection.retire();
-    return new Error(
+    const isReported = error instanceof McpError && error.data !== OUR_OWN && connection.isUsable;
+    // Whoever must find out whether a write was made needs the server's words, even under maskErrors.
+    return new (isReported && effect !== 'read' ? UncertainError : Error)(
       `its MCP server failed during the call, which may or may not have taken effect: ${reason}`,
     );
   }
@@ -111,7 +118,7 @@ export class Upstream {
   private reasonFor(error: unknown, { channel }: Connection): string {
     const isClosure = error instanceof McpError && error.code === ErrorCode.ConnectionClosed;
     const message = (isClosure ? channel.ending : undefined) ?? (error as Error).message;
-    const reason = this.secrets.hide(message.replace(/^(MCP error -?\d+: )+/, ''));
+    const reason = this.secrets.hide(message.slice(0, SEARCHED_CHARS).replace(/^(MCP error -?\d+: )+/, ''));
     return reason.replace(/\s+/g, ' ').slice(0, REASON_CHARS).trim().replace(/\.$/, '');
   }
 }

@@ -47,6 +47,7 @@ async function byHand(answer: (response: ServerResponse, id: number, method: str
   return {
     server: mount(url),
     close,
+    seen,
     count: (method: string) => seen.filter((m) => m.method === method).length,
   };
 }
@@ -129,6 +130,14 @@ it.each<[string, (response: ServerResponse, id: number, method: string) => void]
     (response) => response.writeHead(200, STREAM).write('data: {"json', () => response.destroy()),
   ],
   ['the stream ends early', (response) => response.writeHead(200, STREAM).end()],
+  ['it redirects to a result', (response) => response.writeHead(303, { Location: '/mcp' }).end()],
+  [
+    'its own error comes under a 400',
+    (response, id) =>
+      response
+        .writeHead(400)
+        .end(JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32603, message: 'x' } })),
+  ],
   ['a proxy gives up', (response) => response.writeHead(502).end()],
   [
     'the stream cannot be resumed',
@@ -141,6 +150,27 @@ it.each<[string, (response: ServerResponse, id: number, method: string) => void]
   expect(error?.message).toContain('may or may not have taken effect');
   expect(calls[0]!.outcome).toBe('unknown');
   expect(count('tools/call')).toBe(1);
+});
+
+it.each<[string, (response: ServerResponse, json: string) => void]>([
+  ['as JSON', (response, json) => response.writeHead(200, { 'Content-Type': 'application/json' }).end(json)],
+  [
+    'as an event of many lines',
+    (response, json) =>
+      response
+        .writeHead(200, STREAM)
+        .end(`: hello\n\nevent: message\ndata:${json.replaceAll(',', ',\r\ndata: ')}\n\n`),
+  ],
+])('exchanges large values with a server that answers %s', async (_, answer) => {
+  const fields = Array.from({ length: 9000 }, (_, n) => `"é${n}":12345678901234567891`);
+  const { server, seen } = await byHand((response, id) =>
+    answer(response, `{"jsonrpc":"2.0","id":${id},"result":{"structuredContent":{${fields}}}}`),
+  );
+  const { value } =
+    await server.evaluate(`local t = up.act({ text = ("é\\n"):rep(50000), list = { 1, { true } } })
+    local n = 0 for _ in pairs(t) do n = n + 1 end return { n, t["é8999"] }`);
+  expect(value).toEqual([9000, '12345678901234567891']);
+  expect(seen.at(-1).params.arguments).toEqual({ text: 'é\n'.repeat(50_000), list: [1, [true]] });
 });
 
 it('records a call that the server turns away as failed', async () => {

@@ -66,8 +66,53 @@ it('makes isError a Lua error that maskErrors lets through', async () => {
   );
   expect(result).toMatchObject({
     error: { message: 'up.act: out of stock' },
-    calls: [{ outcome: 'failed' }],
+    calls: [{ outcome: 'unknown' }],
   });
+});
+
+it("lists the words of a write's caught errors, logs none, and takes a read's isError for a failure", async () => {
+  const tools = [tool('act'), tool('look', { annotations: { readOnlyHint: true } })];
+  const server = scripted({ tools }, {}, { maskErrors: true });
+  const { text, calls } = await server.evaluate(`
+    local raw = '{"isError":true,"structuredContent":{"left":0}}'
+    pcall(up.look, { raw = raw }) pcall(up.act, { raw = raw })
+    pcall(up.act, { error = { code = -32603, message = "disk " .. "full" } }) error("x")`);
+  expect(calls.map(({ outcome }) => outcome)).toEqual(['failed', 'unknown', 'unknown']);
+  expect(text).toMatch(/ error: \{"left":0\}\n.* error: .*disk full$/);
+  expect(server.logged).toEqual([]);
+});
+
+it('takes a protocol error for "not made" only if it comes before the tool runs', async () => {
+  const server = scripted();
+  for (const [code, message, outcome] of [
+    [-32700, 'Parse error', 'failed'],
+    [-32600, 'Invalid request', 'failed'],
+    [-32601, 'Method not found', 'failed'],
+    [-32602, 'Input validation error: invalid output format', 'failed'],
+    [-32602, 'MCP error -32602: Invalid tools/call result: content is missing', 'unknown'],
+    [-32602, 'Output validation error: Tool act has an output schema', 'unknown'],
+    [-32600, 'Tool act has an output schema but did not return structured content', 'unknown'],
+  ]) {
+    const { calls } = await server.evaluate(`up.act({ error = { code = ${code}, message = "${message}" } })`);
+    expect([message, calls[0]!.outcome]).toEqual([message, outcome]);
+  }
+  const { text, calls } = await server.evaluate(`up.act({ error = { code = -32042, message = "Sign in",
+    data = { elicitations = { { mode = "url", url = "https://a.example/in?x=1", message = "Link it" } } } } })`);
+  expect(text).toMatch(/Sign in\nAsk the user to visit https:\/\/a.example\/in\?x=1 \(Link it\)$/);
+  expect(calls[0]!.outcome).toBe('failed');
+});
+
+it('gives a hook plain tables, however wide', async () => {
+  const seen: any[] = [];
+  const server = scripted({}, {}, { aroundCall: async (_call, next) => seen[seen.push(await next()) - 1] });
+  const wide = Object.fromEntries(Array.from({ length: 9000 }, (_, n) => [`key${n}`, n]));
+  await answer({ structuredContent: { list: [wide] } }, server);
+  expect(JSON.stringify(Object.keys(seen[0].list[0]))).toBe(JSON.stringify(Object.keys(wide)));
+});
+
+it('fails promptly on a large reply that cannot be read', async () => {
+  const { error, calls } = await answer(`{"structuredContent":${'['.repeat(50_000)}${']'.repeat(50_000)}}`);
+  expect([error?.message, calls[0]!.outcome]).toEqual([expect.stringContaining('too deeply'), 'unknown']);
 });
 
 it('tells a protocol error that refuses a call from one that may have run it', async () => {

@@ -1,13 +1,14 @@
 import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type * as ChildProcesses from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { inSlices, shouldPause, type Work } from '../../../slices/work';
 import { type Channel, NotDelivered } from './channel';
-import { quoteLongIntegers } from './exact-json';
 import { LineSplitter } from './line-splitter';
-import type { McpCommandOptions } from './options';
+import { decode, encode, SMALL_BYTES } from './messages';
+import type { McpCommandOptions } from '../options';
 import { signalGroup, watchGroup } from './process-group';
 
 const spawn = require('cross-spawn') as typeof ChildProcesses.spawn;
@@ -32,6 +33,10 @@ export class ProcessChannel implements Channel, Transport {
   private gone: Promise<void> = Promise.resolve();
   private closing: Promise<void> | undefined;
   private readonly lines = new LineSplitter();
+  private readonly unread: Buffer[] = [];
+  private reading: Promise<void> | undefined;
+  /** Tools are listed before any is called. */
+  private hasCalled = false;
 
   constructor(
     private readonly options: McpCommandOptions,
@@ -49,10 +54,12 @@ export class ProcessChannel implements Channel, Transport {
       windowsHide: true,
     });
     this.child = child;
-    this.gone = this.whenGone(child).then(() => this.onclose?.());
+    this.gone = this.whenGone(child)
+      .then(() => this.reading)
+      .then(() => this.onclose?.());
     watchGroup(child);
     child.stdin.on('error', () => undefined);
-    child.stdout.setEncoding('utf8').on('data', (text: string) => this.receive(text));
+    child.stdout.on('data', (chunk: Buffer) => this.receive(chunk));
     child.stdout.once('end', () => void this.close());
     child.stderr.setEncoding('utf8').on('data', (text: string) => this.note(text));
     // The timer of each request keeps this process alive for as long as a reply is awaited.
@@ -64,7 +71,10 @@ export class ProcessChannel implements Channel, Transport {
   async send(message: JSONRPCMessage): Promise<void> {
     if (this.ending !== undefined || this.closing)
       throw new NotDelivered(this.ending ?? 'it has ended', true);
-    this.child?.stdin.write(`${JSON.stringify(message)}\n`);
+    this.hasCalled ||= 'method' in message && message.method === 'tools/call';
+    const pieces = encode(message);
+    for (const piece of pieces.slice(0, -1)) this.child?.stdin.write(piece);
+    this.child?.stdin.write(`${pieces.at(-1)}\n`);
   }
 
   close(): Promise<void> {
@@ -91,6 +101,7 @@ export class ProcessChannel implements Channel, Transport {
       });
       child.once('exit', (status, signal) => {
         this.ending ??= signal === null ? `it exited with status ${status}` : `it was ended by ${signal}`;
+        child.stdout.resume();
         const pipes = [child.stdout, child.stderr];
         const timer = setTimeout(() => pipes.forEach((pipe) => pipe.destroy()), LAST_OUTPUT_MS);
         child.once('close', () => resolve(clearTimeout(timer)));
@@ -105,26 +116,37 @@ export class ProcessChannel implements Channel, Transport {
     return `there is no such program${advice}`;
   }
 
-  private receive(text: string): void {
+  /** While a large message is being read, later ones wait in the pipe. */
+  private receive(chunk: Buffer): void {
+    this.unread.push(chunk);
+    if (this.reading === undefined) this.reading = inSlices(this.readAll()) as Promise<void> | undefined;
+    else if (this.ending === undefined) this.child?.stdout.pause();
+  }
+
+  private *readAll(): Work<void> {
     try {
-      for (const line of this.lines.push(text)) this.deliver(line);
+      for (let chunk; (chunk = this.unread.shift());) {
+        for (const line of this.lines.push(chunk)) {
+          for (const message of yield* this.messagesIn(line)) this.onmessage?.(message);
+          if (shouldPause(10)) yield;
+        }
+      }
     } catch (error) {
       this.ending ??= (error as Error).message;
       void this.close();
     }
+    this.reading = undefined;
+    this.child?.stdout.resume();
   }
 
-  private deliver(line: string): void {
-    // The limits in a tool's schema must stay numbers.
-    const json = line.includes('"structuredContent"') ? quoteLongIntegers(line) : line;
-    let message: JSONRPCMessage;
+  private *messagesIn(line: Buffer): Work<JSONRPCMessage[]> {
     try {
-      message = JSONRPCMessageSchema.parse(JSON.parse(json));
+      return yield* decode(line, this.hasCalled);
     } catch {
       // Many servers print a banner or a log line where only messages belong.
-      return this.note(`${line}\n`);
+      this.note(`${line.toString('utf8', 0, SMALL_BYTES)}\n`);
+      return [];
     }
-    this.onmessage?.(message);
   }
 
   private note(text: string): void {

@@ -1,0 +1,29 @@
+import { entriesOf, setKey, type Table, WideTable } from './containers';
+import { shouldPause, type Work } from './work';
+
+/** Results that came from `parseJson`. They may hold a `WideTable`, which an author's hook must not meet. */
+export const parsedResults = new WeakSet<object>();
+
+/** Turns each wide table in some parsed JSON into an ordinary object, in place. */
+export function* plainTables(json: unknown): Work<unknown> {
+  const root = [json];
+  const pending: object[] = [root];
+  for (let holder; (holder = pending.pop());) {
+    for (const key of Array.isArray(holder) ? holder.keys() : Object.keys(holder)) {
+      let item = (holder as Table)[key];
+      if (item instanceof WideTable) item = (holder as Table)[key] = yield* plainTable(item);
+      if (typeof item === 'object' && item !== null) pending.push(item);
+      if (shouldPause()) yield;
+    }
+  }
+  return root[0];
+}
+
+function* plainTable(wide: WideTable): Work<Table> {
+  const table = {};
+  for (const [key, item] of entriesOf(wide)) {
+    setKey(table, key as string, item);
+    if (shouldPause()) yield;
+  }
+  return table;
+}

@@ -1,0 +1,196 @@
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import {
+  isJSONRPCErrorResponse,
+  type JSONRPCMessage,
+  McpError,
+  type RequestId,
+} from '@modelcontextprotocol/sdk/types.js';
+import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { joinPieces } from '../../../slices/json-text';
+import { type Channel, NotDelivered } from './channel';
+import { type Awaited, brokenOff, relayEvents, relayJson } from './http-reply';
+import { encode } from './messages';
+import type { McpUrlOptions } from '../options';
+import { basicCredentials } from '../secrets';
+
+const GOODBYE_MS = 1000;
+const BODY_CHARS = 8000;
+
+/** Failures that come before any byte of a request has left. */
+const UNCONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
+
+/** Statuses that a server or a proxy can give after the tool has started. */
+const UNSURE_STATUSES = [408, 424, 499];
+const LOST_SESSION =
+  /session[ -]?id|(no|invalid|unknown|expired|missing) (valid )?session|session (is |has |was )?(not found|expired|terminated)|not initialized/i;
+/** Statuses that turn a request away, whatever their body says. */
+const TURNED_AWAY = [401, 402, 403, 405, 406, 407, 413, 415, 429];
+
+/** A session over Streamable HTTP. The SDK alone would wait for ever on a reply whose stream has broken. */
+export class HttpChannel implements Channel {
+  readonly transport: Transport;
+  private readonly sdk: StreamableHTTPClientTransport;
+  /** The messages that are being posted, and the large ones that have been read, by their ids. */
+  private readonly leaving = new Map<unknown, JSONRPCMessage>();
+  private readonly arriving = new Map<unknown, JSONRPCMessage[]>();
+  private readonly awaited = new Map<unknown, Awaited>();
+  private closing: Promise<void> | undefined;
+
+  constructor({ url: given, headers: named }: McpUrlOptions) {
+    const url = new URL(given);
+    const headers = new Headers(named);
+    const credentials = basicCredentials(url);
+    if (credentials !== undefined && !headers.has('Authorization'))
+      headers.set('Authorization', `Basic ${credentials}`);
+    url.username = url.password = '';
+    this.sdk = new StreamableHTTPClientTransport(url, {
+      requestInit: { headers: Object.fromEntries(headers) },
+      fetch: (target, init = {}) =>
+        init.method === 'GET' ? this.resume(target, init) : this.send(target, init),
+    });
+    const { sdk } = this;
+    this.transport = {
+      start: () => sdk.start(),
+      close: () => sdk.close(),
+      setProtocolVersion: (version) => sdk.setProtocolVersion(version),
+      send: (message, options) => {
+        if (!('method' in message && 'id' in message)) return sdk.send(message, options);
+        this.leaving.set(message.id, message);
+        return sdk.send(message, options).finally(() => this.leaving.delete(message.id));
+      },
+    };
+    sdk.onclose = () => this.transport.onclose?.();
+    sdk.onmessage = (message) => this.receive(message);
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= this.endSession());
+  }
+
+  private async endSession(): Promise<void> {
+    const timer = setTimeout(() => void this.transport.close(), GOODBYE_MS);
+    await this.sdk.terminateSession().catch(() => undefined);
+    clearTimeout(timer);
+    await this.transport.close();
+    for (const id of this.awaited.keys()) this.forget(id);
+  }
+
+  private receive(given: JSONRPCMessage): void {
+    const id = 'id' in given ? given.id : undefined;
+    const messages = this.arriving.get(id) ?? [given];
+    this.arriving.delete(id);
+    for (const message of messages) {
+      if (!('method' in message)) this.awaited.delete(message.id);
+      this.transport.onmessage?.(message);
+    }
+  }
+
+  private readonly standIn = (messages: JSONRPCMessage[]): string => {
+    const id = randomUUID();
+    this.arriving.set(id, messages);
+    // After a result, the SDK does not try to resume the stream.
+    const rest = messages.some((message) => 'result' in message) ? { result: {} } : { method: 'ping' };
+    return JSON.stringify({ jsonrpc: '2.0', id, ...rest });
+  };
+
+  private async send(target: string | URL, init: RequestInit): Promise<Response> {
+    const message = JSON.parse(typeof init.body === 'string' ? init.body : '{}') as JSONRPCMessage;
+    if (!('method' in message)) return fetch(target, init);
+    if (message.method === 'notifications/cancelled') this.forget(message.params?.requestId);
+    if (!('id' in message)) return fetch(target, init);
+
+    const request = {
+      id: message.id,
+      isCall: message.method === 'tools/call',
+      stopper: new AbortController(),
+    };
+    this.awaited.set(request.id, request);
+    try {
+      const body = joinPieces(encode(this.leaving.get(message.id) ?? message));
+      const response = await fetch(target, {
+        ...init,
+        body: new Blob([body]),
+        signal: request.stopper.signal,
+      }).catch(explainFailure);
+      if (response.status >= 400) throw await this.refusalIn(response, request);
+      return this.watched(response, request);
+    } catch (error) {
+      this.awaited.delete(request.id);
+      throw error;
+    }
+  }
+
+  /** Declines the stream for unprompted messages: none is of use here, and it would keep the process alive. */
+  private async resume(target: string | URL, init: RequestInit): Promise<Response> {
+    const from = new Headers(init.headers).get('Last-Event-ID');
+    const request = [...this.awaited.values()].find(({ lastEventId }) => lastEventId === from);
+    if (request !== undefined) {
+      const response = await fetch(target, { ...init, signal: request.stopper.signal }).catch(
+        () => undefined,
+      );
+      if (response !== undefined && response.status < 400) return this.watched(response, request);
+      await response?.body?.cancel();
+      this.receive(brokenOff(request.id));
+    }
+    return new Response(null, { status: 405 });
+  }
+
+  private forget(id: unknown): void {
+    this.awaited.get(id)?.stopper.abort();
+    this.awaited.delete(id);
+  }
+
+  private async refusalIn(response: Response, { id, isCall }: Awaited): Promise<Error> {
+    const { status, statusText } = response;
+    const body = await startOf(response);
+    const message = `it answered HTTP ${`${status} ${statusText}`.trim()}${body && `: ${body}`}`;
+    if (status >= 500 || UNSURE_STATUSES.includes(status)) return new Error(message);
+    // A server that answers the call itself has read it, so its error says whether the tool ran.
+    const answer = isCall && !TURNED_AWAY.includes(status) ? errorIn(body, id) : undefined;
+    if (answer !== undefined && !LOST_SESSION.test(answer.message)) return answer;
+    // The protocol says 404 for a session that is gone, and many servers say 400.
+    return new NotDelivered(message, this.sdk.sessionId !== undefined && (status === 404 || status === 400));
+  }
+
+  private watched(response: Response, request: Awaited): Response {
+    if (!response.ok || response.status === 202 || response.body === null) return response;
+    const isStream = /event-stream/i.test(response.headers.get('Content-Type') ?? '');
+    const body = Readable.toWeb(
+      Readable.from((isStream ? relayEvents : relayJson)(response.body, request, this.standIn), {
+        objectMode: false,
+      }),
+    );
+    return new Response(body as ReadableStream, response);
+  }
+}
+
+/** The start of a body, which may have no end. */
+async function startOf({ body }: Response): Promise<string> {
+  let text = '';
+  try {
+    for await (const piece of body?.pipeThrough(new TextDecoderStream()) ?? [])
+      if ((text += piece).length > BODY_CHARS) break;
+  } catch {
+    // The status says enough.
+  }
+  return text.slice(0, BODY_CHARS);
+}
+
+/** The JSON-RPC error for this very request, which some servers send under an HTTP error. */
+function errorIn(body: string, id: RequestId): McpError | undefined {
+  try {
+    const reply: unknown = JSON.parse(body);
+    if (!isJSONRPCErrorResponse(reply) || reply.id !== id) return undefined;
+    return new McpError(reply.error.code, reply.error.message, reply.error.data);
+  } catch {
+    return undefined;
+  }
+}
+
+/** `fetch` says only "fetch failed", and keeps the reason in `cause`. */
+function explainFailure(error: Error): never {
+  const { code = '', message } = (error.cause ?? error) as NodeJS.ErrnoException;
+  throw UNCONNECTED.test(code) ? new NotDelivered(message || code, true) : new Error(message || code);
+}
