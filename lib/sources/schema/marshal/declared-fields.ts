@@ -20,7 +20,6 @@ export class DeclaredFields {
 
   /** `otherwise` is for a value that `all` does not admit, where those rest on a condition that may not hold. */
   *of(all: readonly Variant[], given: unknown, otherwise: readonly Variant[] = []): Work<unknown> {
-    this.count(given);
     const value = formOf(given) === 'table' ? yield* asPlain(given as Table) : given;
     const form = formOf(value);
     if (form !== 'list' && form !== 'table') return value;
@@ -37,12 +36,6 @@ export class DeclaredFields {
     this.walk.path.pop();
     this.budget.leave();
     return copy;
-  }
-
-  private count<Value>(value: Value): Value {
-    this.budget.spend(1);
-    this.size += stepsFor(value);
-    return value;
   }
 
   private *ofList(
@@ -65,7 +58,7 @@ export class DeclaredFields {
         candidates = variantsIn(variants.map((variant) => variant.item(index)));
         others = variantsIn(otherwise.map((variant) => variant.item(index)));
       }
-      if (typeof item !== 'object') this.size += stepsFor(item);
+      this.size += stepsFor(item);
       list[index] = typeof item === 'object' ? yield* this.of(candidates, item, others) : item;
       if (shouldPause()) yield;
     }
@@ -96,9 +89,10 @@ export class DeclaredFields {
         const isOptional = value === null && variants.every(({ required }) => !required.includes(name));
         // To a script, null in a field is the same as its absence.
         if (isOptional && !candidates.some((variant) => variant.admits(null))) continue;
-        this.size += stepsFor(name);
+        this.budget.spend(1);
+        this.size += stepsFor(name) + stepsFor(value);
         if (typeof value !== 'object') {
-          copy.set(name, this.count(value));
+          copy.set(name, value);
           continue;
         }
         const doubted = fields.filter((field) => field?.presumed !== field?.certain);
