@@ -20,8 +20,10 @@ export function className(owner: string, role: string): string {
   const words = (`${owner} ${role}`.match(/[\p{L}\p{N}]+/gu) ?? []).map(
     (word) => word.charAt(0).toUpperCase() + word.slice(1),
   );
-  while (role !== '' && words.length > 1 && words.join('').length > LONGEST_NAME) words.shift();
-  const joined = words.join('');
+  let joined = words.join('');
+  for (const word of role === '' ? [] : words.slice(0, -1)) {
+    if (joined.length > LONGEST_NAME) joined = joined.slice(word.length);
+  }
   return /^\p{L}/u.test(joined) ? joined : `Table${joined}`;
 }
 
@@ -40,14 +42,11 @@ export function rootTypes(fn: CatalogFunction): ValueType[] {
  */
 export class Classes {
   readonly byName = new Map<string, Shape>();
-  /** Those that can be in a function's arguments. */
-  readonly sent = new Set<Shape>();
   private readonly numbered = new Map<Shape, string>();
+  private sent: Set<Shape> | undefined;
 
-  constructor(catalog: Catalog) {
-    const functions = [...catalog.functions.values()];
-    collectShapes(functions.flatMap(argumentTypes), this.sent);
-    const shapes = collectShapes(functions.flatMap(rootTypes), new Set());
+  constructor(private readonly catalog: Catalog) {
+    const shapes = collectShapes([...catalog.functions.values()].flatMap(rootTypes), new Set());
     const rivals: Shape[] = [];
     for (const naming of [undefined, 'schema', 'place']) {
       for (const shape of shapes.filter((candidate) => candidate.naming === naming)) {
@@ -63,6 +62,14 @@ export class Classes {
       this.byName.set(`${shape.name}${number}`, shape);
       this.numbered.set(shape, `${shape.name}${number}`);
     }
+  }
+
+  /** Whether it can be in a function's arguments. */
+  isSent(shape: Shape): boolean {
+    this.sent ??= new Set(
+      collectShapes([...this.catalog.functions.values()].flatMap(argumentTypes), new Set()),
+    );
+    return this.sent.has(shape);
   }
 
   nameOf(shape: Shape): string {

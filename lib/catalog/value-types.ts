@@ -49,8 +49,20 @@ export function collectShapes(types: readonly ValueType[], found: Set<Shape>): S
     if (found.has(shape)) continue;
     found.add(shape);
     added.push(shape);
-    for (const field of shape.fields) shapesIn(field.type, waiting);
-    if (shape.rest) shapesIn(shape.rest, waiting);
+    for (const inner of shapesInFields(shape)) if (!found.has(inner)) waiting.push(inner);
   }
   return added;
+}
+
+/** The catalog is walked again for each set of scopes, and most fields hold no class. */
+const inFields = new WeakMap<Shape, Shape[]>();
+
+function shapesInFields(shape: Shape): Shape[] {
+  let shapes = inFields.get(shape);
+  if (shapes === undefined) {
+    inFields.set(shape, (shapes = []));
+    for (const field of shape.fields) shapesIn(field.type, shapes);
+    if (shape.rest) shapesIn(shape.rest, shapes);
+  }
+  return shapes;
 }

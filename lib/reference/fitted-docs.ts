@@ -68,7 +68,7 @@ class Selection {
   addWanted(functions: readonly CatalogFunction[], classes: readonly Shape[]): boolean {
     for (const shape of classes) {
       this.asked.push({ kind: 'object', shape });
-      this.addClass(shape, classesOf(this.catalog).sent.has(shape), true);
+      this.addClass(shape, classesOf(this.catalog).isSent(shape), true);
     }
     for (const fn of functions) {
       const description = this.isBrief ? shorten(fn.description, this.most / 4) : fn.description;
@@ -91,8 +91,7 @@ class Selection {
     const { results, outlineAfter } = this.room;
     const returned = [...this.functions.keys()].flatMap((fn) => (fn.kind === 'api' && fn.returns) || []);
     const enough = this.used + results * (this.functions.size + this.asked.length);
-    const isSent = (shape: Shape): boolean =>
-      this.asked.length > 0 && classesOf(this.catalog).sent.has(shape);
+    const isSent = (shape: Shape): boolean => this.asked.length > 0 && classesOf(this.catalog).isSent(shape);
     for (const shape of reachableShapes([...this.asked, ...returned])) {
       if (this.used > enough) return;
       if (this.outlines.size === 0 && this.addClass(shape, isSent(shape), false, outlineAfter)) continue;
@@ -135,7 +134,7 @@ class Selection {
   private addClass(shape: Shape, isSent: boolean, isNeeded = false, most = this.most): boolean {
     if (this.classes.has(shape)) return true;
     const notation = { catalog: this.catalog, isSent };
-    let block = classBlock(shape, notation, this.isBrief ? 'brief' : 'full');
+    let block = classBlock(shape, notation, this.isBrief ? 'brief' : 'full', this.most);
     if (this.used + block.length > Math.min(most, this.most)) {
       if (!isNeeded) return false;
       if (this.isBrief) block = classBlock(shape, notation, 'bare');

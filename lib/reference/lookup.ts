@@ -51,7 +51,7 @@ export function* docsText(
     const shape = classesOf(catalog).byName.get(name);
     if (shape !== undefined) classes.push(shape);
     if (shape !== undefined || matches.length > 0) continue;
-    const advice = complaints.length < MOST_ADVISED ? ` ${adviceOn(catalog, name)}` : '';
+    const advice = complaints.length < MOST_ADVISED ? ` ${yield* adviceOn(catalog, name)}` : '';
     complaints.push(`There is no function ${shorten(name, 100)}.${advice}`);
   }
   const found = functions.size + classes.length > 0;
@@ -68,9 +68,11 @@ function functionsNamed(catalog: Catalog, name: string): CatalogFunction[] {
   return [...catalog.functions.values(), ...ENVIRONMENT_FUNCTIONS].filter((fn) => fn.name.startsWith(prefix));
 }
 
-function adviceOn(catalog: Catalog, name: string): string {
+function* adviceOn(catalog: Catalog, name: string): Work<string> {
+  if (shouldPause(catalog.functions.size)) yield;
   const similar = similarFunctions(catalog, name).flatMap((other) => catalog.functions.get(other) ?? []);
   if (similar.length > 0) return didYouMeanLines(similar.map((fn) => signatureLine(fn, catalog)));
+  if (shouldPause(catalog.functions.size)) yield;
   return (
     suggestName(name, classesOf(catalog).byName.keys()) ??
     'search finds one by what it does, and list shows them all.'

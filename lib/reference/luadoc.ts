@@ -101,21 +101,22 @@ function guestLines(fn: GuestFunction): string[] {
   ];
 }
 
-export function classBlock(shape: Shape, given: Notation, detail: Detail): string {
+/** It stops once it is longer than `chars`, for a caller who would then have no use for it. */
+export function classBlock(shape: Shape, given: Notation, detail: Detail, chars = Infinity): string {
   const notation = { ...given, enumMembers: ENUM_MEMBERS[detail] };
   const key = (name: string): string => (VISIBILITIES.has(name) ? `[${luaString(name)}]` : luaKey(name));
   const shortened = (text: string): string => {
     if (detail === 'full') return text;
     return detail === 'brief' ? summary(text) : '';
   };
-  return [
-    ...comment(shortened(shape.description)),
-    `---@class ${nameIn(notation.catalog, shape)}`,
-    ...shape.fields.map((field) =>
-      annotation('field', key(field.name), { ...field, description: shortened(field.description) }, notation),
-    ),
-    ...(shape.rest ? [`---@field [string] ${optionalTypeText(shape.rest, notation)}`] : []),
-  ].join('\n');
+  let text = [...comment(shortened(shape.description)), `---@class ${nameIn(notation.catalog, shape)}`].join(
+    '\n',
+  );
+  for (const field of shape.fields) {
+    if (text.length > chars) break;
+    text += `\n${annotation('field', key(field.name), { ...field, description: shortened(field.description) }, notation)}`;
+  }
+  return shape.rest ? `${text}\n---@field [string] ${optionalTypeText(shape.rest, notation)}` : text;
 }
 
 /** The `#` keeps a description from being read as more of the type. */

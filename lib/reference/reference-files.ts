@@ -48,7 +48,7 @@ function markdown(about: Introduction, functions: readonly CatalogFunction[], ca
     ...functions.flatMap((fn) => functionSection(fn, catalog)),
     shapes.length > 0 ? '## Classes' : '',
     ...shapes.flatMap((shape) => {
-      const notation = { catalog, isSent: classesOf(catalog).sent.has(shape) };
+      const notation = { catalog, isSent: classesOf(catalog).isSent(shape) };
       return [
         `### ${code(nameIn(catalog, shape))}`,
         prose(shape.description),

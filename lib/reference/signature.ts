@@ -1,6 +1,6 @@
 import type { ApiFunction, Catalog, CatalogFunction, Field, Shape, ValueType } from '../catalog/model';
 import { nameIn } from '../catalog/shape-names';
-import { shorten } from '../text/cut-text';
+import { head, shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
 import { fieldTypeText, type Notation, optionalTypeText, reachableShapes, typeText } from './type-text';
 
@@ -80,7 +80,7 @@ const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|approx|No|[A-Z]\.[A-Z]))[.!?](?=
 
 /** The first sentence of a description, on one line. */
 export function summary(description: string): string {
-  const text = description.trim();
+  const text = head(description.trim(), SUMMARY_CHARS * 20);
   const end = SENTENCE_END.exec(text);
   return shorten(oneLine(end ? text.slice(0, end.index + end[0].length) : text), SUMMARY_CHARS);
 }

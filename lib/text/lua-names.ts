@@ -58,6 +58,7 @@ export function luaLiteral(value: unknown): string {
 
 /** A name that a script can write, as near to `original` as Lua allows. */
 export function luaName(original: string, isGlobal: boolean): string {
+  if (isLuaIdentifier(original) && !original.startsWith('__') && !LUA_GLOBALS.has(original)) return original;
   const name = original
     .normalize('NFKD')
     .replace(/(?<=[A-Za-z])\p{M}+/gu, '')

@@ -15,6 +15,7 @@ import type { Runtime } from '../server/runtime';
 import { LuaError } from '../service/lua-error';
 import { LuaService } from '../service/lua-service';
 import { inSlices, shouldPause, type Work } from '../slices/work';
+import { inItsTurn } from './take-turns';
 import { HITS } from './tool-definitions';
 
 // The package's index takes over 100 ms to load, which a server with no validators of its own need not pay.
@@ -66,9 +67,10 @@ export class BuiltinService extends LuaService {
 
   @LuaFunction({ returns: () => Nothing, effect: 'read' })
   @Doc('Print an overview of this API and its Lua environment.', { example: 'api_help()' })
-  apiHelp(): void {
+  async apiHelp(): Promise<void> {
     const runtime = this.runtime();
-    this.context.println(helpText(runtime.about, runtime.catalogFor(this.context.auth)));
+    const { auth, println } = this.context;
+    println(await inItsTurn(() => helpText(runtime.about, runtime.catalogFor(auth))));
   }
 
   @LuaFunction({ returns: () => [ApiMatch], effect: 'read' })
@@ -88,18 +90,18 @@ export class BuiltinService extends LuaService {
 
   @LuaFunction({ returns: () => ApiPage, effect: 'read' })
   @Doc('List the functions of this API, a page at a time.', { example: 'return api_list({ per_page = 3 })' })
-  apiList(
+  async apiList(
     @Param('query', 'A namespace, or a table.', { type: () => unionOf(ApiListQuery, String), optional: true })
     given?: ApiListQuery | string,
-  ): ApiPage {
+  ): Promise<ApiPage> {
     const runtime = this.runtime();
     const request = typeof given === 'object' ? { ...given, perPage: given.per_page } : { namespace: given };
     const catalog = runtime.catalogFor(this.context.auth);
-    const found = listPage(runtime.about, catalog, request);
+    const found = await inItsTurn(() => listPage(runtime.about, catalog, request));
     if ('problem' in found) throw new LuaError(found.problem);
     const more = found.page < found.pages;
     return {
-      apis: found.functions.map((fn) => summarised(fn, catalog)),
+      apis: await inItsTurn(() => found.functions.map((fn) => summarised(fn, catalog))),
       more,
       next_page: more ? found.page + 1 : undefined,
     };

@@ -10,6 +10,7 @@ import type { Runtime } from '../server/runtime';
 import { inSlices } from '../slices/work';
 import { cutLines, shorten } from '../text/cut-text';
 import { suggestName } from '../text/did-you-mean';
+import { inItsTurn } from './take-turns';
 import { readToolArguments, type ToolArguments } from './tool-arguments';
 import { HITS, type ToolName, TOOLS } from './tool-definitions';
 
@@ -48,16 +49,19 @@ const HANDLERS: Handlers = {
     const { ok, text, images } = await runtime.evaluate(code, options);
     return { text, images, isError: !ok };
   },
-  help: (runtime, _args, { auth }) => ({ text: helpText(runtime.about, runtime.catalogFor(auth)) }),
+  help: (runtime, _args, { auth }) =>
+    inItsTurn(() => ({ text: helpText(runtime.about, runtime.catalogFor(auth)) })),
   async search(runtime, { query, count = HITS.default }, { auth }) {
     const hits = await runtime.search(query, count, auth);
-    return { text: searchText(hits, runtime.catalogFor(auth), runtime.limits.outputChars) };
+    return inItsTurn(() => ({
+      text: searchText(hits, runtime.catalogFor(auth), runtime.limits.outputChars),
+    }));
   },
-  list(runtime, { per_page: perPage, ...request }, { auth }) {
+  async list(runtime, { per_page: perPage, ...request }, { auth }) {
     const catalog = runtime.catalogFor(auth);
-    const found = listPage(runtime.about, catalog, { ...request, perPage });
+    const found = await inItsTurn(() => listPage(runtime.about, catalog, { ...request, perPage }));
     if ('problem' in found) return { text: found.problem, isError: true };
-    return { text: pageText(found, catalog, runtime.limits.outputChars) };
+    return inItsTurn(() => ({ text: pageText(found, catalog, runtime.limits.outputChars) }));
   },
   async docs(runtime, { name }, { auth }) {
     const { text, found } = await inSlices(

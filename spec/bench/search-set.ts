@@ -46,19 +46,31 @@ export function serverOf({ functions }: SearchSet) {
   return new LuaServer({ name: 'search-set', version: '1.0.0', services: [service] });
 }
 
+type Queries = SearchSet['queries'];
+
 /** The percentage of queries with a right function first, and among the first five, in the search tool's reply. */
-export async function recall(set: SearchSet) {
-  const server = serverOf(set);
+export async function recallOf(search: (query: string) => Promise<string>, queries: Queries) {
   const ranks: number[] = [];
-  for (const { query, gold } of set.queries) {
-    const { content } = await server.callTool('search', { query, count: 5 });
-    const names = content[0].text.split('\n', 5).map((line) => line.split('(')[0]!);
+  const replies: string[] = [];
+  for (const { query, gold } of queries) {
+    const text = await search(query);
+    const names = text.split('\n', 5).map((line) => line.split('(')[0]!);
     ranks.push(names.findIndex((name) => gold.includes(name)));
+    replies.push(text);
   }
-  await server.close();
   const share = (depth: number) =>
     (100 * ranks.filter((rank) => rank >= 0 && rank < depth).length) / ranks.length;
-  return { first: share(1), five: share(5) };
+  return { first: share(1), five: share(5), replies };
+}
+
+export async function recall(set: SearchSet) {
+  const server = serverOf(set);
+  const found = await recallOf(
+    async (query) => (await server.callTool('search', { query })).content[0].text,
+    set.queries,
+  );
+  await server.close();
+  return found;
 }
 
 if (require.main === module) {

@@ -15,6 +15,7 @@ const NEAREST_FIELDS = { parameters: 60, result: 30 } as const;
 /** Of a class with more fields than this, a result or a nested argument gives only their names. */
 const DESCRIBED_FIELDS = 15;
 const MOST_CHARS = 20_000;
+const MOST_MEMBERS = 500;
 
 /** Addresses and tags, whose words are not the author's. */
 const MARKUP = /https?:\/\/[^\s)]*|<\/?(?:p|a|code|em|strong|ul|ol|li|br)\b[^<>]{0,300}>/g;
@@ -109,7 +110,8 @@ function nearestTexts(roots: readonly ValueType[], part: keyof typeof NEAREST_FI
     return part === 'parameters' || fields < NEAREST_FIELDS[part];
   };
   for (const type of reachableTypes(roots, enters)) {
-    if (type.kind === 'enum' && part === 'parameters') texts.push(type.values.join(' '));
+    if (type.kind === 'enum' && part === 'parameters')
+      texts.push(type.values.slice(0, MOST_MEMBERS).join(' '));
   }
   return texts;
 }

@@ -28,6 +28,8 @@ const HOLDERS = new Set([
   ...OTHER_KEYS,
   ...'allOf anyOf oneOf if then else items prefixItems additionalItems'.split(' '),
 ]);
+/** Of these keywords, the docs read only the first three. */
+const BARE = new Set(['type', 'format', 'description', 'title', 'example', 'examples']);
 const NOT_COPIED = new Set('$ref $dynamicRef $recursiveRef $defs definitions example examples'.split(' '));
 
 /** What a reference that leads nowhere could allow. */
@@ -43,6 +45,7 @@ export class LinkedSchemas {
   private readonly firstByName = new Map<string, unknown>();
   private readonly versions = new Map<string, number>();
   private readonly differences = new Map<DefinitionTable, Map<string, number[]>>();
+  private readonly bareByDescription = new Map<unknown, Map<string, SchemaObject>>();
   /** Work is queued, since schemas can lead on for longer than the stack allows. */
   private readonly toFill: (() => void)[] = [];
   private readonly toLink: (() => void)[] = [];
@@ -68,7 +71,8 @@ export class LinkedSchemas {
   }
 
   private copy(schema: unknown, source: Source, place: Place): unknown {
-    if (!isSchemaObject(schema) || isPlain(schema)) return schema;
+    if (!isSchemaObject(schema)) return schema;
+    if (isPlain(schema)) return this.firstLike(schema);
     const known = source.copies.get(schema);
     if (known !== undefined) return known;
     const copy: Copy = {};
@@ -78,17 +82,26 @@ export class LinkedSchemas {
     return copy;
   }
 
+  /** A large API says "a string" or "the owner's name" thousands of times, which is then read only once. */
+  private firstLike(schema: SchemaObject): SchemaObject {
+    for (const keyword in schema) if (!BARE.has(keyword)) return schema;
+    const alike = this.bareByDescription.get(schema.description) ?? new Map<string, SchemaObject>();
+    const key = JSON.stringify([schema.type, schema.format]);
+    const first = alike.get(key);
+    if (first === undefined) this.bareByDescription.set(schema.description, alike.set(key, schema));
+    return first ?? schema;
+  }
+
   private fill(copy: Copy, schema: SchemaObject, source: Source, { owner, role }: Place): void {
-    for (const [keyword, value] of Object.entries(schema)) {
-      if (NOT_COPIED.has(keyword) || keyword === '__proto__') continue;
-      const inner = (item: unknown, key?: string): unknown => {
-        const ownRole = OTHER_KEYS.includes(keyword) && 'properties' in schema ? `${role} value` : role;
-        return this.copy(item, source, { owner, role: keyword === 'properties' ? (key ?? '') : ownRole });
-      };
-      if (!HOLDERS.has(keyword)) copy[keyword] = value;
-      else if (Array.isArray(value)) copy[keyword] = value.map((item) => inner(item));
-      else if (!TABLES_OF_SCHEMAS.includes(keyword) || !isSchemaObject(value)) copy[keyword] = inner(value);
-      else copy[keyword] = Object.fromEntries(Object.keys(value).map((key) => [key, inner(value[key], key)]));
+    for (const keyword in schema) {
+      const value = schema[keyword];
+      if (HOLDERS.has(keyword)) {
+        const isOther = OTHER_KEYS.includes(keyword) && 'properties' in schema;
+        copy[keyword] = this.copyHeld(keyword, value, source, {
+          owner,
+          role: isOther ? `${role} value` : role,
+        });
+      } else if (!NOT_COPIED.has(keyword) && keyword !== '__proto__') copy[keyword] = value;
     }
     const reference = referenceOf(schema);
     if (reference === undefined) return;
@@ -97,6 +110,21 @@ export class LinkedSchemas {
       if (target === undefined) copy.$ref = DANGLING;
       else copy.allOf = [target, ...listAt(copy, 'allOf')];
     });
+  }
+
+  private copyHeld(keyword: string, value: unknown, source: Source, place: Place): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.copy(item, source, place));
+    if (!TABLES_OF_SCHEMAS.includes(keyword) || !isSchemaObject(value))
+      return this.copy(value, source, place);
+    // With no prototype, `__proto__` is a key like any other.
+    const table = Object.create(null) as Copy;
+    for (const role of Object.keys(value))
+      table[role] = this.copy(
+        value[role],
+        source,
+        keyword === 'properties' ? { owner: place.owner, role } : place,
+      );
+    return table;
   }
 
   private targetOf(reference: string, from: SchemaObject, source: Source, usedAt: Place): unknown {

@@ -1,8 +1,6 @@
 import { addInnerSchemas, keysOfReference, tablesOf } from './definitions';
 import type { SchemaObject } from './keywords';
 
-export { pointerKeys } from './definitions';
-
 /** Gives relative identifiers something to be relative to. Nothing is ever fetched. */
 const BASE = 'schema://document/';
 

@@ -39,6 +39,7 @@ export class SchemaTypes {
   /** By the schema that they are named after, then by all those that shape them. */
   private readonly shapes = new Map<unknown, Map<string, Shape>>();
   private readonly known = new Map<SchemaView, ValueType>();
+  private readonly facts = new Map<SchemaView, Field>();
   /** Shapes get their fields later, since classes can lead on for longer than the stack allows. */
   private readonly unfilled: [Draft, Variant][] = [];
 
@@ -125,17 +126,24 @@ export class SchemaTypes {
   }
 
   private fieldOf(name: string, view: SchemaView, holder: Variant): Field {
+    const facts = this.facts.get(view) ?? this.factsOf(view);
+    this.facts.set(view, facts);
+    return { ...facts, name, optional: facts.optional || !holder.required.includes(name) };
+  }
+
+  /** What holds for every field with this schema. */
+  private factsOf(view: SchemaView): Field {
     const [only, other] = view.variants.filter((variant) => variant.types?.join() !== 'null');
     const described = only !== undefined && other === undefined ? only : view.common;
     const initial = defaultOf(view);
     return {
-      name,
+      name: '',
       description: textOf(described.keyword('description')),
       type: this.typeOf(view),
-      optional: initial !== undefined || !holder.required.includes(name),
+      optional: initial !== undefined,
       // To a script, a field that is null by default is one that is simply left out.
       default: initial ?? undefined,
-      constraints: [...constraintsOf(described), ...itemConstraintsOf(described)],
+      constraints: constraintsOf(described).concat(itemConstraintsOf(described)),
       deprecated: described.keyword('deprecated') === true ? '' : undefined,
     };
   }

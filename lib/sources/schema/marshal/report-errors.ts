@@ -4,7 +4,7 @@ import { propertyOf } from '../../../marshal/value-forms';
 import { formatPath, type Segment, type Walk } from '../../../marshal/walk';
 import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { requirementOf } from '../document/keyword-constraints';
-import { pointerKeys } from '../document/references';
+import { pointerKeys } from '../document/definitions';
 import type { Variant } from '../document/variant';
 import { UNIONS } from '../validation/compile-units';
 import type { SchemaError } from '../validation/validator';
