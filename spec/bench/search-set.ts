@@ -1,5 +1,5 @@
 // Measures search on a folder that holds bfcl.functions.json and bfcl.dev.json. Usage: search-set.ts FOLDER
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LuaServer, SchemaService } from 'yith';
 import { main } from '../support/external';
@@ -11,6 +11,8 @@ interface Parameter {
   required: boolean;
   enum?: unknown[];
 }
+
+export type Queries = { query: string; gold: string[] }[];
 
 const TYPES: Record<string, string | undefined> = {
   float: 'number',
@@ -36,7 +38,10 @@ export function readSearchSet(folder: string) {
       required: params.filter((parameter) => parameter.required).map((parameter) => parameter.name),
     },
   }));
-  return { functions, queries: read('bfcl.dev.json') as { query: string; gold: string[] }[] };
+  const queries = read('bfcl.dev.json') as Queries;
+  // The same shape, with the ids of GitHub's operations in `gold`.
+  const github = existsSync(join(folder, 'github.dev.json')) ? (read('github.dev.json') as Queries) : [];
+  return { functions, queries, github };
 }
 
 export type SearchSet = ReturnType<typeof readSearchSet>;
@@ -45,8 +50,6 @@ export function serverOf({ functions }: SearchSet) {
   const service = new SchemaService({ functions: functions.map((fn) => ({ ...fn, handler: () => null })) });
   return new LuaServer({ name: 'search-set', version: '1.0.0', services: [service] });
 }
-
-type Queries = SearchSet['queries'];
 
 /** The percentage of queries with a right function first, and among the first five, in the search tool's reply. */
 export async function recallOf(search: (query: string) => Promise<string>, queries: Queries) {

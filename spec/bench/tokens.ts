@@ -8,7 +8,7 @@ import type { Row } from './report';
 import { type SearchSet, serverOf } from './search-set';
 
 const encoding = getEncoding('o200k_base');
-const count = (...parts: unknown[]) =>
+export const count = (...parts: unknown[]) =>
   parts.reduce<number>(
     (sum, part) => sum + encoding.encode(typeof part === 'string' ? part : JSON.stringify(part)).length,
     0,
