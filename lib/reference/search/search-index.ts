@@ -34,6 +34,8 @@ const DOUBT = {
 /** In a short query, a word that no entry has is replaced by longer or similar words. */
 const GUESSING_QUERY_TERMS = 4;
 const QUERY_CHARS = 2000;
+/** Indexing can take seconds, and other requests should barely notice it. */
+const BUILDING_SLICE_MS = 2;
 
 /** A term that stands for a word of the query. Some are too loose to be looked for outside titles. */
 interface Reading {
@@ -65,9 +67,12 @@ export class SearchIndex {
   static *build(catalog: Catalog, builtins: CatalogService['service']): Work<SearchIndex> {
     const index = new SearchIndex([...catalog.functions.values()], builtins);
     const reader = new EntryReader();
+    let sliceStart = performance.now();
     for (const fn of index.functions) {
       index.terms.add(fn.name, reader.read(fn));
-      if (shouldPause(Infinity)) yield;
+      if (performance.now() - sliceStart < BUILDING_SLICE_MS) continue;
+      yield;
+      sliceStart = performance.now();
     }
     return index;
   }
@@ -143,13 +148,16 @@ export class SearchIndex {
   /** Adds to each entry what it gets for the best reading of one word. False if no entry has any. */
   private score(readings: readonly Reading[], audience: Audience, total: Tally, best: Tally): boolean {
     const found: number[] = [];
+    const { lengths } = this.terms;
     for (const { term, worth, titlesOnly } of readings) {
       const { refs = [], weights = [], titles = [] } = this.terms.postings.get(term) ?? {};
-      for (const at of titlesOnly ? titles.map((title) => title.at) : refs.keys()) {
+      const count = titlesOnly ? titles.length : refs.length;
+      for (let index = 0; index < count; index += 1) {
+        const at = titlesOnly ? (titles[index]?.at ?? 0) : index;
         const ref = refs[at] ?? 0;
         const weight = weights[at] ?? 0;
         if (audience.sees[ref] !== 1 || weight === 0) continue;
-        const relativeLength = (this.terms.lengths[ref] ?? 0) / audience.averageLength;
+        const relativeLength = (lengths[ref] ?? 0) / audience.averageLength;
         const norm = SATURATION * (1 - LENGTH_NORM + LENGTH_NORM * relativeLength);
         if (best.score[ref] === 0) found.push(ref);
         raise(best.score, ref, (worth * weight * (SATURATION + 1)) / (weight + norm));
