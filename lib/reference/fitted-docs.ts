@@ -115,7 +115,7 @@ class Selection {
       others.length > 0
         ? `-- Give docs a class's name for its fields: ${names.replace(/, [^,]*…$/, ', …')}`
         : '',
-      this.isBrief && shown.length > 0 ? '-- Notes on fields are shortened. docs of one class has more.' : '',
+      this.isBrief && shown.length > 0 ? '-- Notes on fields are shortened to fit.' : '',
       this.functionsLeftOut > 0
         ? `-- ${this.functionsLeftOut} more functions left out. Ask for less at a time.`
         : '',

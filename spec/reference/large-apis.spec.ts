@@ -110,7 +110,7 @@ describe('classes that all lead to each other', () => {
   it('are never cut, in any reply', async () => {
     const server = serving(...functions);
     expect(await toolText(server, 'docs', { name: 'store, fetch' })).toMatch(
-      /# A note\.\n.*\n-- Notes on fields are shortened.*has more\.$/s,
+      /# A note\.\n.*\n-- Notes on fields are shortened to fit\.$/s,
     );
     const found = await toolText(server, 'search', { query: 'fetch' });
     expect(found).toContain('---@class FetchC');
