@@ -1,6 +1,6 @@
 import type { ApiFunction } from '../catalog/model';
 import type { ErrorKind, EvaluationError } from '../reply/result';
-import type { Claim } from '../sandbox/room';
+import type { Claim } from '../sandbox/pool/room';
 import type { GuestCall, Run } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
 import { isLuaError, textIn } from '../service/thrown';

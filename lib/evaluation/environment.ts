@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/model';
 import type { VisibleCatalog } from '../catalog/visible-catalogs';
 import type { Limits } from '../sandbox/limits';
-import { SandboxPool } from '../sandbox/sandbox-pool';
+import { SandboxPool } from '../sandbox/pool/sandbox-pool';
 import type { Approval, Call, Logger } from './options';
 
 /** What an evaluation needs from its server. */

@@ -1,10 +1,11 @@
-import { readReturned, withPlainTables } from '../marshal/read-returned';
+import { readReturned } from '../marshal/read-returned';
 import { busyError, cancelledError, memoryError, valueLimitText } from '../reply/limit-errors';
 import type { EvaluationError, EvaluationResult } from '../reply/result';
 import { problemList, runtimeError, syntaxError, unknownFunctionError } from '../reply/script-errors';
 import type { Outcome } from '../sandbox/run';
 import type { WireValue } from '../sandbox/wire-value';
-import { type Work, shouldPause } from '../slices/work';
+import { plainTables } from '../slices/plain-tables';
+import { type Work, atOnce, shouldPause } from '../slices/work';
 import type { Environment } from './environment';
 
 /** How a script ended, in the caller's terms. */
@@ -95,7 +96,10 @@ export function withValueOnDemand(result: EvaluationResult): EvaluationResult {
   const { value: wide } = result;
   const settle = (value: unknown): unknown =>
     Object.defineProperty(result, 'value', { value, writable: true }).value;
-  return Object.defineProperty(result, 'value', { get: () => settle(withPlainTables(wide)), set: settle });
+  return Object.defineProperty(result, 'value', {
+    get: () => settle(atOnce(plainTables(wide))),
+    set: settle,
+  });
 }
 
 /** A fatal failure is reported however the script then ended, but its text is not shown twice. */

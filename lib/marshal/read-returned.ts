@@ -1,7 +1,7 @@
 import type { Checked } from '../catalog/binding';
 import { MARK, isMark, unescapeKey } from '../sandbox/wire-value';
 import type { Table } from '../slices/containers';
-import { WideTable, entriesOf, setKey } from '../slices/containers';
+import { WideTable, setKey } from '../slices/containers';
 import { type Work, shouldPause } from '../slices/work';
 import { reportNotJson } from './read-json';
 import { bytesOf } from './scalars';
@@ -49,16 +49,4 @@ export function* readReturned(value: unknown, root: string): Work<Checked<Return
 
   const json = typeof value === 'object' && value !== null ? yield* read(value) : value;
   return walk.count === 0 ? { ok: true, value: { json, hasWideTable } } : walk.failure();
-}
-
-/** Turns each wide table in some JSON into an ordinary object, in one step and in place. */
-export function withPlainTables(json: unknown): unknown {
-  if (typeof json !== 'object' || json === null) return json;
-  if (Array.isArray(json)) {
-    json.forEach((item, index) => (json[index] = withPlainTables(item)));
-    return json;
-  }
-  const table = json instanceof WideTable ? {} : json;
-  for (const [key, item] of entriesOf(json)) setKey(table, key as string, withPlainTables(item));
-  return table;
 }

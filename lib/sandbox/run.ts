@@ -1,6 +1,6 @@
 import type { JsonPieces } from '../slices/json-text';
 import type { Limits } from './limits';
-import type { Claim } from './room';
+import type { Claim } from './pool/room';
 import type { WireValue } from './wire-value';
 
 /** What is the same for every evaluation of one server. */

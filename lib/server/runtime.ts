@@ -10,7 +10,7 @@ import type { Introduction } from '../reference/help';
 import type * as Search from '../reference/search/search-index';
 import type { EvaluationResult } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
-import { SandboxPool } from '../sandbox/sandbox-pool';
+import { SandboxPool } from '../sandbox/pool/sandbox-pool';
 import type { Auth } from '../service/call-context';
 import { type Effect, EFFECTS } from '../service/effect';
 import type { LuaService } from '../service/lua-service';

@@ -1,7 +1,7 @@
 import type { Limits } from '../../lib/sandbox/limits';
 import { resolveLimits } from '../../lib/server/resolve-limits';
 import type { CallReply, GuestCall, SandboxOptions } from '../../lib/sandbox/run';
-import { SandboxPool } from '../../lib/sandbox/sandbox-pool';
+import { SandboxPool } from '../../lib/sandbox/pool/sandbox-pool';
 
 export const FUNCTIONS = [
   'echo',

@@ -1,7 +1,7 @@
 // A server process for specs to kill. It runs the script in its argument, copies what that prints, and then
 // writes how it ended. On SIGINT or SIGTERM it drains: it answers the script's call and lets it finish.
 const { resolveLimits } = require('../../dist/server/resolve-limits');
-const { SandboxPool } = require('../../dist/sandbox/sandbox-pool');
+const { SandboxPool } = require('../../dist/sandbox/pool/sandbox-pool');
 
 const pool = new SandboxPool(
   { ...resolveLimits({ memoryMb: 32 }), prelude: [], setup: [], timeZone: 'UTC' },

@@ -3,11 +3,12 @@ import { JSON_TYPE } from '../../../catalog/value-types';
 import { CheckFailed } from '../../../checks/run-check';
 import { shownSafely } from '../../../marshal/describe-values';
 import { JsonWriter } from '../../../marshal/json-writer';
-import { readReturned, withPlainTables } from '../../../marshal/read-returned';
+import { readReturned } from '../../../marshal/read-returned';
 import { Walk } from '../../../marshal/walk';
 import { WriteBudget } from '../../../marshal/write-budget';
 import { type JsonPieces, joinPieces } from '../../../slices/json-text';
 import { parseJson } from '../../../slices/parse-json';
+import { plainTables } from '../../../slices/plain-tables';
 import type { Work } from '../../../slices/work';
 import { isDtoClass } from '../../classes/types/dto-members';
 import type { SchemaDocument } from '../document/schema-document';
@@ -45,7 +46,7 @@ function* validate(output: SchemaDocument, written: JsonPieces, steps: number, w
     return walk.report(() => `its outputSchema is invalid: ${validator.message}`);
   // Bytes count as one step, however many they are.
   const size = Math.max(steps, written.reduce((sum, { length }) => sum + length, 0) / 128);
-  const json = size > SIZES.large ? undefined : withPlainTables(yield* parse(written));
+  const json = size > SIZES.large ? undefined : yield* plainTables(yield* parse(written));
   const errors = yield* validator.errorsIn({ json, size, written }, CHECK_SECONDS);
   if (errors.length === 0) return;
   const root = json ?? (yield* parse(written));

@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { inSlices, type SliceOptions, waitFor, type Work } from '../slices/work';
-import { FrameReader } from './frames';
-import { maxFrameBytes, parseGuestMessage } from './guest-message';
-import type { Limits } from './limits';
-import type { GuestMessage } from './protocol';
+import { inSlices, type SliceOptions, waitFor, type Work } from '../../slices/work';
+import { FrameReader } from '../frames';
+import { maxFrameBytes, parseGuestMessage } from '../guest-message';
+import type { Limits } from '../limits';
+import type { GuestMessage } from '../protocol';
 import { type Claim, NO_CLAIM } from './room';
 
 export interface InboxListener {

@@ -1,4 +1,4 @@
-import { type Limits, queueMsOf } from './limits';
+import { type Limits, queueMsOf } from '../limits';
 import type { PendingRun } from './pending-run';
 
 /** How often a waiting run is looked at. A deadlock is declared only when it has lasted this long. */

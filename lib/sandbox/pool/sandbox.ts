@@ -1,8 +1,8 @@
-import type { LaunchPlan } from './launch';
+import type { LaunchPlan } from '../launch';
+import type { GuestMessage } from '../protocol';
+import type { CallReply, Outcome } from '../run';
 import type { PendingRun, RunPlace } from './pending-run';
-import type { GuestMessage } from './protocol';
 import { type Claim, NO_CLAIM, type Room } from './room';
-import type { CallReply, Outcome } from './run';
 import { SandboxProcess } from './sandbox-process';
 
 /** Far beyond a start on a loaded machine. It ends a setup module that never finishes loading. */

@@ -1,5 +1,5 @@
+import type { CallReply, Outcome, Run, RunListener, RunRequest } from '../run';
 import { NO_CLAIM } from './room';
-import type { CallReply, Outcome, Run, RunListener, RunRequest } from './run';
 
 /** Where a run is at the moment: in the queue, or in a sandbox. */
 export interface RunPlace {

@@ -1,11 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
-import type { JsonPieces } from '../slices/json-text';
-import { CHANNEL_FD, encodeFrame } from './frames';
+import type { JsonPieces } from '../../slices/json-text';
+import { CHANNEL_FD, encodeFrame } from '../frames';
+import { launch, type LaunchPlan } from '../launch';
+import { PAYLOAD_SEPARATOR, type ServerMessage } from '../protocol';
+import type { Outcome } from '../run';
 import { Inbox, type InboxListener } from './inbox';
-import { launch, type LaunchPlan } from './launch';
-import { PAYLOAD_SEPARATOR, type ServerMessage } from './protocol';
-import type { Outcome } from './run';
 
 const KEPT_STDERR_CHARS = 4000;
 const OUT_OF_MEMORY = /out of memory|Fatal JavaScript invalid (size|array length)/i;

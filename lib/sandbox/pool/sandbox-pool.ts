@@ -1,7 +1,7 @@
-import { type LaunchPlan, planLaunch } from './launch';
+import { type LaunchPlan, planLaunch } from '../launch';
+import type { Outcome, Run, RunListener, RunRequest, SandboxOptions } from '../run';
 import { PendingRun, type RunPlace } from './pending-run';
 import { Room, USUAL_IN_FLIGHT_BYTES } from './room';
-import type { Outcome, Run, RunListener, RunRequest, SandboxOptions } from './run';
 import { RunQueue } from './run-queue';
 import { Sandbox, type SandboxOwner } from './sandbox';
 
