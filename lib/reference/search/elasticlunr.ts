@@ -1,5 +1,10 @@
 /** The parts of elasticlunr that hold no process-wide settings. The package ships no types. */
 interface Elasticlunr {
+  readonly InvertedIndex: new () => {
+    addToken(token: string, posting: { ref: number; tf: number }): void;
+    /** Every indexed token that starts with `prefix`. */
+    expandToken(prefix: string): string[];
+  };
   readonly defaultStopWords: Readonly<Record<string, boolean>>;
   stemmer(word: string): string;
 }

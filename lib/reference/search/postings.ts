@@ -1,7 +1,11 @@
+import { elasticlunr } from './elasticlunr';
 import type { Entry } from './entries';
 import type { Word } from './terms';
 
 export const NUMBER = /^\d+$/;
+const SHORTEST_START = 3;
+/** A longer term is data, which nobody abbreviates. */
+const LONGEST_WORD = 40;
 
 /** The entries that have a term, and how much of it each has. */
 interface Postings {
@@ -14,13 +18,23 @@ interface Postings {
 /** Where each term occurs. An entry's `ref` is its place in the order of adding. */
 export class InvertedIndex {
   readonly postings = new Map<string, Postings>();
-  /** The terms by their first three letters. */
-  readonly byStart = new Map<string, string[]>();
   /** Entries by the words of their summaries as written, and by each pair of neighbours there. */
   readonly byWording = new Map<string, number[]>();
   /** Entries by their lower-case name, both with and without the namespace. */
   readonly byName = new Map<string, number[]>();
   readonly lengths: number[] = [];
+  private readonly vocabulary = new elasticlunr.InvertedIndex();
+
+  /** The terms that begin with a word, the word itself among them. */
+  startingWith(word: string): string[] {
+    return word.length < SHORTEST_START ? [] : this.vocabulary.expandToken(word);
+  }
+
+  /** The terms that a word begins with. */
+  startsOf(word: string): string[] {
+    const starts = Array.from(word.slice(0, LONGEST_WORD), (_, index) => word.slice(0, index + 1));
+    return starts.filter((start) => start.length >= SHORTEST_START && this.postings.has(start));
+  }
 
   add(fullName: string, entry: Entry): void {
     const ref = this.lengths.length;
@@ -48,7 +62,7 @@ export class InvertedIndex {
     let postings = this.postings.get(term);
     if (postings === undefined) {
       this.postings.set(term, (postings = { refs: [], weights: [], titles: [] }));
-      append(this.byStart, term.slice(0, 3), term);
+      if (term.length <= LONGEST_WORD) this.vocabulary.addToken(term, { ref, tf: 1 });
     }
     const { refs, weights } = postings;
     if (refs[refs.length - 1] === ref) weights[refs.length - 1] = (weights[refs.length - 1] ?? 0) + weight;

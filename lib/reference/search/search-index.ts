@@ -120,9 +120,8 @@ export class SearchIndex {
   /** The word itself, its synonyms, and the words that it is short for or that are short for it. */
   private readingsOf(term: string): Reading[] {
     if (NUMBER.test(term)) return [{ term, worth: WORTH.number }];
-    const abbreviations = (this.terms.byStart.get(term.slice(0, 3)) ?? []).filter(
-      (other) =>
-        Math.abs(other.length - term.length) > 1 && (other.startsWith(term) || term.startsWith(other)),
+    const abbreviations = [...this.terms.startingWith(term), ...this.terms.startsOf(term)].filter(
+      (other) => Math.abs(other.length - term.length) > 1,
     );
     return [
       { term, worth: 1 },
@@ -135,9 +134,7 @@ export class SearchIndex {
     if (word.length < 3 || word.length > 40) return [];
     const isSeen = (term: string): boolean =>
       this.terms.postings.get(term)?.refs.some((ref) => sees[ref]) === true;
-    let guesses = (this.terms.byStart.get(word.slice(0, 3)) ?? []).filter(
-      (term) => term.startsWith(word) && isSeen(term),
-    );
+    let guesses = this.terms.startingWith(word).filter(isSeen);
     if (guesses.length === 0 && word.length >= 5) {
       // Sorted, since the order in which words were indexed depends on the functions that are hidden.
       guesses = nearest(word, nearest(word, this.terms.postings.keys(), Infinity).filter(isSeen).sort());
