@@ -20,7 +20,9 @@ const mayImport = {
   'sources/classes': [...SOURCE, 'decorators'],
   // A DTO's instance must not leave as free-form JSON, whichever source's function returns it.
   'sources/schema': [...SOURCE, 'sources/classes/types/dto-members'],
-  'sources/mcp': [...SOURCE, 'sources/schema'],
+  'sources/remote': [...BASE, 'sources/schema'],
+  'sources/mcp': [...SOURCE, 'sources/schema', 'sources/remote'],
+  'sources/openapi': [...BASE, 'sources/schema', 'sources/remote'],
   reference: ['text', 'catalog', 'slices'],
   sandbox: ['slices'],
   lua: [],
@@ -37,6 +39,8 @@ const mayImport = {
 const onlyIn = {
   fengari: ['lua'],
   elasticlunr: ['reference'],
+  'js-yaml': ['sources/openapi'],
+  swagger2openapi: ['sources/openapi'],
   ajv: ['sources/schema'],
   '@modelcontextprotocol': ['mcp', 'sources/mcp'],
 };

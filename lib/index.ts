@@ -14,6 +14,14 @@ export type {
   McpServiceOptions,
   McpUrlOptions,
 } from './sources/mcp/options';
+export { OpenApiService } from './sources/openapi/openapi-service';
+export type {
+  OpenApiOperation,
+  OpenApiPage,
+  OpenApiPaging,
+  OpenApiServiceOptions,
+} from './sources/openapi/options';
+export type { PerCaller, RemoteOptions } from './sources/remote/options';
 
 // Decorators and types
 export { Doc, type DocOptions } from './decorators/doc';

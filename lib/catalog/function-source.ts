@@ -6,12 +6,28 @@ import type { ShapeNames } from './shape-names';
 export interface FunctionSource {
   /** Set when they are known only once the service has started, because another server has to list them. */
   readonly isFoundLate: boolean;
+  /** Set when its functions report their pages, so that `all_pages` is of use. */
+  readonly hasPages?: boolean;
+  /** What `check` tells the author that is no mistake, such as a function that is left out. */
+  remarks?: readonly string[];
+  /** Set while an optional server has not been reached. Those who hold its scopes are told. */
+  absence?: { readonly scopes: readonly string[]; readonly problem: string };
+  /** Set by the server, for when the functions become known after its start. It throws if they do not fit in. */
+  onChange?: () => void;
   /** What the service adds to the catalog, as far as that is known now. */
   reflect(names: ShapeNames): ServicePart;
 }
 
 /** Kept beside the services, so that a source is no part of their public classes. */
 export const functionSources = new WeakMap<LuaService, FunctionSource>();
+
+export function absenceOf(service: LuaService): FunctionSource['absence'] {
+  return functionSources.get(service)?.absence;
+}
+
+export function hasPages(service: LuaService): boolean {
+  return functionSources.get(service)?.hasPages === true;
+}
 
 export function isFoundLate(service: LuaService): boolean {
   return functionSources.get(service)?.isFoundLate === true;

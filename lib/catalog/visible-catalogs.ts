@@ -1,5 +1,6 @@
 import type { Auth } from '../service/call-context';
 import type { Effect } from '../service/effect';
+import { absenceOf } from './function-source';
 import type { Catalog } from './model';
 
 /** The part of a catalog that one caller may see and use. */
@@ -43,6 +44,10 @@ export class VisibleCatalogs {
     );
     const api = functions.filter((fn) => fn.kind === 'api');
     const services = new Set(api.map((fn) => fn.service));
+    for (const { service } of this.whole.services) {
+      const absence = absenceOf(service);
+      if (absence !== undefined && allowed(absence.scopes)) services.add(service);
+    }
     return {
       services: this.whole.services.filter(({ service }) => services.has(service)),
       functions: new Map(functions.map((fn) => [fn.name, fn])),

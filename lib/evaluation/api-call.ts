@@ -1,20 +1,27 @@
 import type { ApiFunction } from '../catalog/model';
+import { hasPages } from '../catalog/function-source';
+import { valueLimitText } from '../reply/limit-errors';
 import type { ErrorKind, EvaluationError } from '../reply/result';
 import type { Claim } from '../sandbox/pool/room';
 import type { GuestCall, Run } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
+import { provideRemoteCall, type RemoteCall } from '../service/remote-call';
 import { isLuaError, textIn } from '../service/thrown';
 import type { JsonPieces } from '../slices/json-text';
 import { detached, shorten } from '../text/cut-text';
 import { CallLog } from './call-log';
 import { type ActiveCall, CallFailure, performCall } from './call-steps';
+import type { Clock } from './clock';
 import { exceptionText } from './exceptions';
 import { HandlerContext } from './handler-context';
+import type { Pages } from './paging/pages';
 import { andThen, type MaybePromise } from './promises';
 
 /** What a call needs from its evaluation. */
 export interface CallHost extends Pick<ActiveCall, 'environment' | 'shared' | 'approvals' | 'checkResults'> {
   readonly run: Run | undefined;
+  readonly clock: Clock;
+  readonly pages: Pages;
   /** A fatal failure fails the evaluation even if the script catches it. */
   failed(id: number, error: EvaluationError, fatal: boolean): void;
 }
@@ -32,7 +39,10 @@ export function startCall(
 
   const succeed = (value: JsonPieces | undefined): void => {
     if (log.settled) return;
-    run?.reply(id, { value });
+    const page = request.after === undefined ? undefined : host.pages.replyTo(request);
+    if (typeof page === 'string')
+      return fail('handler', `all_pages cannot get the whole list: ${page}.`, false);
+    run?.reply(id, { value, page });
     log.succeed(value);
   };
   const fail = (kind: ErrorKind, text: string, fatal: boolean): void => {
@@ -49,6 +59,7 @@ export function startCall(
     fail('handler', message, true);
   };
   const context = new HandlerContext(shared, fn.name, abort, () => (log.settled ? undefined : run));
+  if (hasPages(fn.service)) provideRemoteCall(context, () => remoteCall(host, request, log));
   const threw = (thrown: unknown): void => {
     claim.release();
     const answersAbort =
@@ -67,4 +78,19 @@ export function startCall(
       andThen(() => currentCall.run(context, performCall, call, request), succeed);
     void andThen(perform, claim.release, threw);
   });
+}
+
+function remoteCall(
+  { environment: { limits }, clock, pages }: CallHost,
+  request: GuestCall,
+  log: CallLog,
+): RemoteCall {
+  return {
+    attempt: log.latestAttempt ?? log.beginAttempt(),
+    valueBytes: limits.valueBytes,
+    tooLarge: () => new CallFailure('size-limit', valueLimitText(limits, 'valueBytes', 'the result')),
+    timeLeftMs: () => clock.leftMs,
+    page: pages.nextFor(request),
+    reportPage: (report) => pages.record(request, report),
+  };
 }

@@ -57,12 +57,19 @@ export class CallLog {
 
   /** Whether some run of a write's handler did, or may have, taken effect. */
   get mayHaveWritten(): boolean {
-    return this.effect !== 'read' && this.attempts.some(({ outcome }) => outcome !== 'failed');
+    return (
+      this.effect !== 'read' &&
+      this.attempts.some(({ outcome }) => outcome === 'completed' || outcome === 'unknown')
+    );
   }
 
   /** Whether the last attempt failed cleanly, so that its error alone would hide an earlier one that did not. */
   get hasFailedRetry(): boolean {
     return this.attempts.at(-1)?.outcome === 'failed' && this.mayHaveWritten;
+  }
+
+  get latestAttempt(): Attempt | undefined {
+    return this.attempts.at(-1);
   }
 
   /** The handler is about to run. Until more is known, it may or may not have taken effect. */

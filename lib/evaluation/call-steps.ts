@@ -54,8 +54,13 @@ export class CallFailure extends LuaError {
 
 type Step<In, Out> = (call: ActiveCall, input: In) => MaybePromise<Out>;
 
-function checkArguments(call: ActiveCall, { args, exceeded }: GuestCall): MaybePromise<unknown[]> {
+function checkArguments(call: ActiveCall, { args, exceeded, after }: GuestCall): MaybePromise<unknown[]> {
   const { fn, environment } = call;
+  if (after !== undefined && fn.effect !== 'read')
+    throw new CallFailure(
+      'argument',
+      'all_pages repeats only functions that read, so the call was not made.',
+    );
   if (exceeded)
     throw new CallFailure('size-limit', valueLimitText(environment.limits, exceeded, 'the argument list'));
   return andThen(
@@ -132,7 +137,8 @@ function runHandler(call: ActiveCall, args: unknown[]): unknown {
       attempt.isRunning = false;
       const isUnmade = isLuaError(thrown) && (fn.effect === 'read' || !(thrown instanceof UncertainError));
       // A handler that gives up because the evaluation has ended may have done its work by then.
-      if (isUnmade && context.complaint === undefined && !call.shared.ended) attempt.outcome = 'failed';
+      const isSure = isUnmade && context.complaint === undefined && !call.shared.ended;
+      if (isSure && attempt.outcome === 'unknown') attempt.outcome = 'failed';
       throw thrown;
     },
   );
@@ -171,7 +177,9 @@ function checkWanted({ log, shared }: ActiveCall): void {
   if (shared.ended || log.settled) throw new CallFailure('denied', 'the evaluation has ended.');
 }
 
-function describe({ fn, shared }: ActiveCall, args: readonly unknown[]): Call {
+function describe({ fn, shared, request }: ActiveCall, own: readonly unknown[]): Call {
+  // The pages of one list have the same arguments, and a cache must not answer one with another.
+  const args = request.after === undefined ? own : [...own, { page: globalThis.crypto.randomUUID() }];
   return { name: fn.name, effect: fn.effect, args, auth: shared.auth, signal: shared.signal };
 }
 

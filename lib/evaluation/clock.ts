@@ -9,6 +9,10 @@ export class Clock {
     private readonly expire: () => void,
   ) {}
 
+  get leftMs(): number {
+    return this.remainingMs - (this.timer === undefined ? 0 : performance.now() - this.runningSince);
+  }
+
   run(): void {
     if (this.stopped || this.timer !== undefined) return;
     this.runningSince = performance.now();

@@ -17,6 +17,7 @@ import type { Environment } from './environment';
 import { type Ending, explainOutcome, withFatal, withValueOnDemand } from './explain-outcome';
 import { HandlerContext } from './handler-context';
 import type { EvaluateOptions } from './options';
+import { Pages } from './paging/pages';
 import { SharedContext } from './shared-context';
 import { unwrapScript } from './unwrap-script';
 
@@ -40,7 +41,8 @@ export class Evaluation implements CallHost {
   readonly approvals: Approvals;
   readonly checkResults: boolean;
   run: Run | undefined;
-  private readonly clock: Clock;
+  readonly clock: Clock;
+  readonly pages = new Pages();
   private readonly calls: CallLog[] = [];
   private readonly kept: KeptChars = { count: 0 };
   /** The latest errors that the script was given, by the id of their call. It may end with one of them. */
@@ -179,11 +181,10 @@ export class Evaluation implements CallHost {
     await this.shared.end();
     const error = withFatal(ownError, this.fatal);
     const { output } = this.shared;
+    const note = [this.note, error ? undefined : this.pages.note].filter(Boolean).join('\n');
     const result = {
       ok: error === undefined,
-      text: await inSlices(
-        replyText({ output, values, error, calls, note: this.note }, this.limits.outputChars),
-      ),
+      text: await inSlices(replyText({ output, values, error, calls, note }, this.limits.outputChars)),
       output: output.text,
       value: values[0],
       ...(error && { error }),

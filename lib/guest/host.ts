@@ -1,4 +1,4 @@
-import type { FieldSource, LuaState } from '../lua';
+import type { FieldSource, LuaState, Value } from '../lua';
 import { createState } from '../lua/libraries';
 import type { GuestSettings } from '../sandbox/protocol';
 import type { ApiIndex } from './api/api-index';
@@ -14,6 +14,8 @@ export class Host {
   readonly calls: Calls;
   readonly lines: Lines;
   readonly scheduler: Scheduler;
+  /** The name of each API function that the state has made. */
+  readonly apiNames = new Map<Value, string>();
 
   constructor(
     readonly limits: GuestSettings['limits'],

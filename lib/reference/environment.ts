@@ -33,4 +33,9 @@ export const ENVIRONMENT_FUNCTIONS: readonly GuestFunction[] = [
       'return R[]',
     ],
   ),
+  guestFunction(
+    'all_pages(fn: function, args?: table) -> any[]',
+    "Call a REST API's function for each of its pages, and return all the items as one list, or else fail.",
+    ['param fn function # The API function itself.', 'param args? table', 'return any[]'],
+  ),
 ];

@@ -1,3 +1,4 @@
+import { absenceOf, hasPages } from '../catalog/function-source';
 import { type Catalog, type CatalogFunction, type CatalogService, namespacesOf } from '../catalog/model';
 import { shapeLines, signature, signatureLine, summary } from './signature';
 import { tagsText } from './tags';
@@ -28,6 +29,7 @@ export function instructions(about: Introduction, catalog: Catalog): string {
   const opening = [
     about.description ? summary(about.description) : '',
     'Write one Lua script that calls this API, and run it with evaluate.',
+    ...sourceNotes(catalog),
   ]
     .join(' ')
     .trim();
@@ -41,6 +43,7 @@ export function helpText(about: Introduction, catalog: Catalog): string {
     about.description ? `${about.name}: ${about.description}` : about.name,
     `Write one Lua 5.3 script that calls this API, and run it with evaluate. Filter, join and aggregate in the script: you read only what it prints or returns. Every script starts from a fresh state.`,
     overview(authorsFunctions(about, catalog), catalog, HELP_API_BYTES),
+    ...sourceNotes(catalog),
     `Finding functions: search ranks them by your words and gives the full docs of the best; docs gives those of any; list pages through all. In Lua these are api_search, api_docs, api_list and api_help.`,
     `Calling: f({ a: integer }) in a signature is called as f({ a = 1 }), and f(a: integer, b: string) as f(1, "x"). A "?" marks what you can leave out. A failed call raises an error, which pcall can catch. parallel_map(list, function(item) return f(item) end) and parallel({ fn1, fn2 }) overlap slow calls and return the results in order. If a script fails, the reply lists the writes that it had made: do not repeat them. A destructive call needs a person's approval.`,
     `Values: lists start at 1. null arrives as nil in a field and as json.null in a list; send json.null for an explicit null. A table that you send or return is a list or has string keys. Integers are exact up to 2^53 - 1, and beyond that are an error. Dates are ISO 8601 strings.`,
@@ -50,6 +53,22 @@ export function helpText(about: Introduction, catalog: Catalog): string {
   ]
     .filter((paragraph) => paragraph !== '')
     .join('\n\n');
+}
+
+/** What a model must know of the other servers behind an API. */
+function sourceNotes({ services, functions }: Catalog): string[] {
+  const absent = services.filter(({ service }) => absenceOf(service)).map(({ namespace }) => namespace);
+  const isShadowed =
+    functions.has('all_pages') || services.some(({ namespace }) => namespace === 'all_pages');
+  const paging = 'A list may come in pages: all_pages(fn, args) returns the items of them all.';
+  return [
+    ...(absent.length > 0 ? [absenceText(absent.join(' and '))] : []),
+    ...(!isShadowed && services.some(({ service }) => hasPages(service)) ? [paging] : []),
+  ];
+}
+
+export function absenceText(namespace: string): string {
+  return `The functions of ${namespace} are unavailable for now, as their server has not been reached. Try again later.`;
 }
 
 /** The fullest account of the API that fits in `bytes`. */

@@ -24,17 +24,15 @@ export function referenceFiles(
   const functions = authorsFunctions(about, catalog);
   const own = new Set(functions);
   const builtins = [...catalog.functions.values()].filter((fn) => !own.has(fn));
+  const taken = new Set(functions.map(({ name, namespace }) => namespace ?? name));
+  const environment = ENVIRONMENT_FUNCTIONS.filter(({ name }) => !taken.has(name));
   const tables = namespacesOf(functions).map((namespace) => {
     const service = catalog.services.find((candidate) => candidate.namespace === namespace);
     return [...comment(service?.description ?? ''), `${namespace} = {}`].join('\n');
   });
   return {
     'api.lua': paragraphs(['---@meta', ...tables, luadoc(functions, catalog)]),
-    'builtins.lua': paragraphs([
-      '---@meta',
-      JSON_LIBRARY,
-      luadoc([...ENVIRONMENT_FUNCTIONS, ...builtins], catalog),
-    ]),
+    'builtins.lua': paragraphs(['---@meta', JSON_LIBRARY, luadoc([...environment, ...builtins], catalog)]),
     'reference.md': markdown(about, functions, catalog),
   };
 }

@@ -1,4 +1,6 @@
+import { absenceOf } from '../catalog/function-source';
 import type { Catalog, CatalogFunction } from '../catalog/model';
+import { absenceText } from '../reference/help';
 import { similarFunctions } from '../reference/lookup';
 import { shapeLines, signature } from '../reference/signature';
 import { head, shorten } from '../text/cut-text';
@@ -73,8 +75,9 @@ function suggestions(catalog: Catalog, written: string, known: readonly string[]
   const siblings = known.map((other) =>
     other.includes('.') || known.includes('print') ? other : table + other,
   );
-  const inNamespace = table !== '' && catalog.services.some(({ namespace }) => `${namespace}.` === table);
-  const foreign = inNamespace ? undefined : foreignNameAdvice(name);
+  const owners = catalog.services.filter(({ namespace }) => namespace && `${namespace}.` === table);
+  if (owners.some(({ service }) => absenceOf(service))) return [absenceText(table.slice(0, -1))];
+  const foreign = owners.length > 0 ? undefined : foreignNameAdvice(name);
   // If the name comes from another language, suggest only an API function with exactly that name.
   const similar = similarFunctions(catalog, name, siblings).filter(
     (other) => foreign === undefined || (catalog.functions.has(other) && other.endsWith(`.${name}`)),

@@ -46,6 +46,7 @@ function isMessage(message: Fields): boolean {
         isCount(message.id) &&
         isText(message.name) &&
         isCountIfGiven(message.line) &&
+        isCountIfGiven(message.after) &&
         Array.isArray(message.args) &&
         (message.exceeded === undefined || isValueLimit(message.exceeded))
       );

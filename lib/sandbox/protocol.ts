@@ -1,7 +1,7 @@
 import type { Limits } from './limits';
-import type { GuestCall, Outcome } from './run';
+import type { GuestCall, Outcome, PageReply } from './run';
 
-export type { GuestCall };
+export type { GuestCall, PageReply };
 
 /** What a guest is told once, before anything else. */
 export interface GuestSettings {
@@ -21,7 +21,7 @@ export type ServerMessage =
   | { readonly type: 'settings'; readonly settings: GuestSettings }
   /** Without `functions`, those of the previous run still hold. */
   | { readonly type: 'run'; readonly functions?: readonly string[]; readonly compileOnly?: boolean }
-  | { readonly type: 'reply'; readonly id: number; readonly error?: string };
+  | { readonly type: 'reply'; readonly id: number; readonly error?: string; readonly page?: PageReply };
 
 /** How many of a run's latest errors from calls can be the `origin` of its own. */
 export const ERRORS_REMEMBERED = 50;

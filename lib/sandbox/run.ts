@@ -41,10 +41,20 @@ export interface GuestCall {
   readonly exceeded?: 'valueBytes' | 'valueDepth';
   /** The line of the script that made the call. */
   readonly line?: number;
+  /** Set when `all_pages` made the call: the id of its call for the page before, or 0. */
+  readonly after?: number;
+}
+
+/** What `all_pages` needs beside a page's value. */
+export interface PageReply {
+  /** The keys that lead to the list in the value. */
+  readonly items: readonly string[];
+  readonly hasMore: boolean;
 }
 
 /** An absent `value` returns nothing. An `error` is raised in Lua as that very string. */
-export type CallReply = { readonly value?: JsonPieces } | { readonly error: string };
+export type CallReply =
+  { readonly value?: JsonPieces; readonly page?: PageReply } | { readonly error: string };
 
 /** Hears from a run, in the order in which things happened, until the run has ended. */
 export interface RunListener {

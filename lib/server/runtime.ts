@@ -1,5 +1,5 @@
 import { DefinitionError, type DefinitionProblem } from '../catalog/definition-error';
-import { isFoundLate } from '../catalog/function-source';
+import { absenceOf, functionSources, isFoundLate } from '../catalog/function-source';
 import type { Catalog } from '../catalog/model';
 import { type VisibleCatalog, VisibleCatalogs } from '../catalog/visible-catalogs';
 import { Evaluation, type RunOptions } from '../evaluation/evaluation';
@@ -80,7 +80,8 @@ export class Runtime {
 
   /** What the functions can do. Those that are not known yet could do anything. */
   get effects(): ReadonlySet<Effect> {
-    return this.isIncomplete && !this.readOnly ? new Set(EFFECTS) : this.catalogFor(this.author).effects;
+    const isPartial = this.isIncomplete || this.options.services.some(absenceOf);
+    return isPartial && !this.readOnly ? new Set(EFFECTS) : this.catalogFor(this.author).effects;
   }
 
   /** A caller who holds every scope: the author, documenting or checking the server. */
@@ -161,9 +162,26 @@ export class Runtime {
   private async startServices(): Promise<void> {
     await this.services.start();
     if (!this.isIncomplete) return;
+    this.renewCatalog();
+    this.isIncomplete = false;
+    for (const service of this.options.services) {
+      const source = functionSources.get(service);
+      if (source?.absence === undefined) continue;
+      this.logger.error(`${source.absence.problem} It is optional, and will be tried again.`);
+      source.onChange = () => {
+        try {
+          this.renewCatalog();
+        } catch (error) {
+          this.logger.error((error as Error).message);
+          throw error;
+        }
+      };
+    }
+  }
+
+  private renewCatalog(): void {
     this.catalogs = this.reflect([]);
     this.index = undefined;
-    this.isIncomplete = false;
   }
 
   private async shutDown(): Promise<void> {

@@ -27,6 +27,12 @@ export class JsonText {
     this.end = '';
   }
 
+  /** For text around bytes, as in a multipart body. */
+  addBytes(bytes: Buffer): void {
+    this.encoded.push(Buffer.from(this.end), bytes);
+    this.end = '';
+  }
+
   /** Adds a string of any length. `onPiece` sees each piece of it first. */
   *addString(text: string, onPiece?: (piece: string) => void): Work<void> {
     this.add('"');

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { main } from '../support/external';
 import { scratchFolder } from '../support/manual';
+import { descriptions } from './descriptions';
 import { finding } from './finding';
 import { type Row, table } from './report';
 import { readSearchSet } from './search-set';
@@ -29,6 +30,7 @@ main(async () => {
     search: () => finding(folder, set),
     engines: () => engineWork(folder),
     memory: () => memory(folder),
+    openapi: () => descriptions(folder),
     tokens: () => tokens(set),
   };
   const rows: Row[] = [];

@@ -2,8 +2,9 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from './processes';
 
+/** Those whose luadoc is committed. The functions of `gitea` come from a running Gitea. */
 export const SAMPLES = readdirSync(join(ROOT, 'samples'), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
+  .filter((entry) => entry.isDirectory() && entry.name !== 'gitea')
   .map((entry) => entry.name);
 
 /** The fenced blocks of a Markdown text, in order. */

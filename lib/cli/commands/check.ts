@@ -1,3 +1,4 @@
+import { functionSources } from '../../catalog/function-source';
 import { authorsFunctions } from '../../reference/help';
 import { checkExamples } from '../../server/check-examples';
 import type { Command } from '../command';
@@ -10,6 +11,11 @@ export const check: Command = {
     const { failures, ran, compiled } = await checkExamples(runtime);
     const functions = authorsFunctions(runtime.about, runtime.catalogFor(runtime.author)).length;
     const counts = `Functions: ${functions}. Examples run: ${ran}. Only compiled, as they write: ${compiled}.`;
+    const remarks = runtime.options.services.flatMap((service) => {
+      const source = functionSources.get(service);
+      return source?.absence?.problem ?? source?.remarks ?? [];
+    });
+    if (remarks.length > 0) write(`${remarks.join('\n')}\n\n`);
     write([...failures, `${counts} Problems: ${failures.length}.\n`].join('\n\n'));
     return failures.length === 0 ? 0 : 1;
   },

@@ -1,5 +1,5 @@
 import type { LuaString, Value } from '../../lua';
-import { ERRORS_REMEMBERED, type GuestSettings } from '../../sandbox/protocol';
+import { ERRORS_REMEMBERED, type GuestSettings, type PageReply } from '../../sandbox/protocol';
 import { receive, send, sendBytes } from '../channel';
 import { encodeWire } from '../values/encode';
 
@@ -22,8 +22,12 @@ export class Signal {
 export class Call extends Signal {
   error: string | undefined;
   payload: LuaString | undefined;
+  page: PageReply | undefined;
 
-  constructor(readonly argumentBytes: number) {
+  constructor(
+    readonly id: number,
+    readonly argumentBytes: number,
+  ) {
     super();
   }
 }
@@ -36,14 +40,15 @@ export class Calls {
 
   constructor(private readonly limits: GuestSettings['limits']) {}
 
-  start(name: string, args: readonly Value[], line: number | undefined): Call {
+  start(name: string, args: readonly Value[], line: number | undefined, after?: number): Call {
     const id = ++lastId;
     const json = encodeWire(args, this.limits);
-    const call = new Call(typeof json === 'string' ? json.length : 0);
+    const call = new Call(id, typeof json === 'string' ? json.length : 0);
     this.waitForRoom(call.argumentBytes);
     if (typeof json === 'string') {
       const place = line === undefined ? '' : `"line":${line},`;
-      sendBytes(`{"type":"call","id":${id},"name":"${name}",${place}"args":${json}}`);
+      const page = after === undefined ? '' : `"after":${after},`;
+      sendBytes(`{"type":"call","id":${id},"name":"${name}",${place}${page}"args":${json}}`);
     } else {
       send({ type: 'call', id, name, line, args: [], exceeded: json.exceeded });
     }
@@ -63,6 +68,7 @@ export class Calls {
     if (message.error !== undefined) this.remember(message.id, message.error);
     call.error = message.error;
     call.payload = payload;
+    call.page = message.page;
     call.fire();
   }
 

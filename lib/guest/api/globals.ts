@@ -4,13 +4,11 @@ import {
   argumentCount,
   fields,
   type FieldSource,
-  fromText,
   globalsOf,
   type LuaState,
   type NativeFunction,
   push,
   raise,
-  raiseValue,
   stringArgument,
   Table,
   toText,
@@ -19,10 +17,12 @@ import {
 } from '../../lua';
 import { createState, librariesOf, LIBRARY_NAMES } from '../../lua/libraries';
 import type { Host } from '../host';
-import { decodeJson, decodeWire } from '../values/decode';
+import { decodeJson } from '../values/decode';
 import { encodeJson } from '../values/encode';
 import { inspect } from '../values/inspect';
 import { NULL } from '../values/null';
+import { allPages } from './all-pages';
+import { resultOf, startCall } from './api-calls';
 import { parallel, parallelMap } from './parallel';
 
 const MODULES = [...LIBRARY_NAMES, 'json'].sort();
@@ -46,18 +46,24 @@ const BUILT_INS = new Map<string, (L: LuaState, host: Host) => number>([
   ['require', requireModule],
   ['parallel', (L, host) => parallel(L, host.scheduler)],
   ['parallel_map', (L, host) => parallelMap(L, host.scheduler)],
+  ['all_pages', allPages],
 ]);
 
 /** What a state has beyond the standard libraries: the built-ins and the API. */
 export function hostGlobals(host: Host): FieldSource {
-  const apiGlobals = host.api.asGlobals((name) => (L) => callApi(L, host, name));
+  const apiGlobals = host.api.asGlobals((name) => {
+    const bound: NativeFunction = (L) => callApi(L, host, name);
+    host.apiNames.set(bound, name);
+    return bound;
+  });
   return {
     get(name) {
+      if (name === 'json') return moduleOf(host.state, name);
       const builtIn = BUILT_INS.get(name);
-      if (builtIn) return (L) => builtIn(L, host);
-      return name === 'json' ? moduleOf(host.state, name) : apiGlobals.get(name);
+      // An author may have used the name of a built-in that is not reserved.
+      return apiGlobals.get(name) ?? (builtIn && ((L) => builtIn(L, host)));
     },
-    names: () => [...BUILT_INS.keys(), 'json', ...apiGlobals.names()],
+    names: () => new Set([...BUILT_INS.keys(), 'json', ...apiGlobals.names()]),
   };
 }
 
@@ -70,14 +76,10 @@ export function argumentsOf(L: LuaState): Value[] {
 function callApi(L: LuaState, host: Host, name: string): number {
   const args = argumentsOf(L);
   while (args.length > 0 && args.at(-1) === undefined) args.pop();
-  const line = host.lines.current(L);
-  host.output.flush();
-  const call = host.calls.start(name, args, line);
+  const { call, line } = startCall(L, host, name, args);
   return host.scheduler.wait(L, call, () => {
-    if (call.error === undefined) return call.payload ? push(L, decodeWire(call.payload)) : 0;
-    const message = fromText(call.error);
-    host.lines.noteError(message, line);
-    return raiseValue(L, message);
+    const value = resultOf(L, host, call, line);
+    return call.payload ? push(L, value) : 0;
   });
 }
 

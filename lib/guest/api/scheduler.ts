@@ -54,6 +54,11 @@ export class Scheduler {
     private readonly lines: Lines,
   ) {}
 
+  /** Whether waiting would yield to other tasks, and not block. */
+  canSuspend(L: LuaState): boolean {
+    return this.running?.thread === L && lua.lua_isyieldable(L);
+  }
+
   /** Ends a native function with `next`, once the signal has fired. */
   wait(L: LuaState, signal: Signal, next: NativeFunction): number {
     const task = this.running;
@@ -97,7 +102,7 @@ export class Scheduler {
         : (group.progress = new Signal());
       if (!signal || group.active.size === 0) return finish(L);
       // Blocking in a loop, and not through `wait`, keeps the call stack flat.
-      if (this.running?.thread === L && lua.lua_isyieldable(L)) {
+      if (this.canSuspend(L)) {
         return this.wait(L, signal, () => this.drive(L, group, finish));
       }
       this.wait(L, signal, () => 0);

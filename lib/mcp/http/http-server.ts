@@ -47,7 +47,8 @@ export class HttpServer {
     await this.emptyBacklog();
     // An HTTP server's own close tidies up its connections first, while more could arrive.
     // Bun's is no NetServer, and has only its own.
-    const { close } = (this.server as object) instanceof NetServer ? NetServer.prototype : this.server;
+    const { close }: NetServer =
+      (this.server as object) instanceof NetServer ? NetServer.prototype : this.server;
     const closed = new Promise((resolve) => close.call(this.server, resolve));
     this.server.closeIdleConnections();
     await Promise.race([closed.then(() => this.runtime.idle()), sleep(deadlineMs)]);

@@ -1,35 +1,9 @@
 import { complain, type Site } from '../../catalog/definition-error';
-import { EFFECT, optionKind, readOptions, STRING, TEXT, TEXTS } from '../../catalog/option-checker';
+import { optionKind, readOptions, STRING, TEXT, TEXTS } from '../../catalog/option-checker';
+import { HEADERS, HTTP_URL, MOUNT_KINDS, tableOf } from '../remote/options';
 import { isSchemaObject } from '../schema/document/keywords';
 
-/** The longest delay that a timer takes. */
-export const LONGEST_MS = 2 ** 31 - 1;
-
-const tableOf = (accepts: (value: unknown, key: string) => boolean) => (table: unknown) =>
-  isSchemaObject(table) &&
-  !(Symbol.iterator in table) &&
-  Object.entries(table).every(([key, value]) => accepts(value, key));
-
-function isHeader(value: unknown, name: string): boolean {
-  try {
-    return typeof value === 'string' && new Headers([[name, value]]).has(name);
-  } catch {
-    return false;
-  }
-}
-
-const MOUNT = {
-  namespace: TEXT,
-  description: TEXT,
-  tools: TEXTS,
-  effects: optionKind(`an object whose values are ${EFFECT.expected}`, tableOf(EFFECT.accepts)),
-  names: optionKind('an object whose values are names', tableOf(TEXT.accepts)),
-  scopes: TEXTS,
-  startTimeoutMs: optionKind(
-    `a number of milliseconds from 1 to ${LONGEST_MS}`,
-    (value) => typeof value === 'number' && value >= 1 && value <= LONGEST_MS,
-  ),
-};
+const MOUNT = { ...MOUNT_KINDS, tools: TEXTS };
 
 const COMMAND = {
   command: TEXT,
@@ -41,13 +15,7 @@ const COMMAND = {
   cwd: TEXT,
 };
 
-const ADDRESS = {
-  url: optionKind(
-    'a URL that starts with http:// or https://',
-    (value) => URL.canParse(String(value)) && /^https?:$/.test(new URL(String(value)).protocol),
-  ),
-  headers: optionKind('an object of header names and one-line values', tableOf(isHeader)),
-};
+const ADDRESS = { url: HTTP_URL, headers: HEADERS };
 
 /** Reports the mistakes in an `McpService`'s options. */
 export function checkMcpOptions(site: Site, given: unknown): void {

@@ -4,7 +4,7 @@ import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { CallContext } from '../../service/call-context';
 import { isSchemaObject, listAt, type SchemaObject } from '../schema/document/keywords';
 import type { Channel } from './channels/channel';
-import { LONGEST_MS } from './check-options';
+import { LONGEST_MS } from '../remote/options';
 import type { WrittenArguments } from './channels/messages';
 
 const { version } = require('../../../package.json') as { version: string };

@@ -1,15 +1,12 @@
 import type { Effect } from '../../service/effect';
 import { inSlices } from '../../slices/work';
-import { didYouMean } from '../../text/did-you-mean';
-import { nearest } from '../../text/nearest';
+import { entryOf, unknownNames } from '../remote/function-names';
 import { isSchemaObject, tableAt } from '../schema/document/keywords';
 import type { OfferedFunction } from '../schema/schema-function';
 import type { Tool } from './connection';
 import type { McpMountOptions } from './options';
 import { readToolResult } from './tool-result';
 import type { Upstream } from './upstream';
-
-const MOST_NAMES_SHOWN = 30;
 
 /** The functions that stand for a server's tools, and what is wrong with the options that name them. */
 export function mountTools(
@@ -43,39 +40,22 @@ export function mountTools(
   const unusable = chosen
     .filter(runsOnlyAsTask)
     .map(({ name }) => `has "${name}" in tools, which runs only as an MCP task. Leave it out.`);
-  return { functions, problems: [...unknownNames(tools, options), ...unusable] };
+  const named = { tools: options.tools, effects: options.effects, names: options.names };
+  const unknown = unknownNames(
+    named,
+    tools.map(({ name }) => name),
+    'its server has no such tool',
+  );
+  return { functions, problems: [...unknown, ...unusable] };
 }
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
 
 const runsOnlyAsTask = (tool: Tool): boolean => tableAt(tool, 'execution').taskSupport === 'required';
 
-function entryOf<T>(table: Readonly<Record<string, T>> = {}, name: string): T | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
-}
-
 /** In MCP, a tool that says nothing of itself is destructive. */
 function hintedEffect(tool: Tool): Effect {
   const { readOnlyHint, destructiveHint } = tableAt(tool, 'annotations');
   if (readOnlyHint === true) return 'read';
   return destructiveHint === false ? 'write' : 'destructive';
-}
-
-function unknownNames(
-  offered: readonly Tool[],
-  { tools = [], effects = {}, names = {} }: McpMountOptions,
-): string[] {
-  const known = offered.map(({ name }) => name);
-  const all =
-    known.slice(0, MOST_NAMES_SHOWN).join(', ') + (known.length > MOST_NAMES_SHOWN ? ' and others' : '');
-  const named = { tools, effects: Object.keys(effects), names: Object.keys(names) };
-  return Object.entries(named).flatMap(([option, wanted]) =>
-    wanted
-      .filter((name) => !known.includes(name))
-      .map((name) => {
-        const [near] = nearest(name, known);
-        const fix = near === undefined ? `It has ${all || 'none'}.` : didYouMean(`"${near}"`);
-        return `has "${name}" in ${option}, and its server has no such tool. ${fix}`;
-      }),
-  );
 }

@@ -5,7 +5,7 @@ import { parsedResults, plainTables } from '../../slices/plain-tables';
 import { shouldPause, stepsFor, type Work } from '../../slices/work';
 import { writeJson } from '../../slices/write-json';
 import { isSchemaObject, listAt, type SchemaObject, tableAt } from '../schema/document/keywords';
-import { tableIn } from './exact-json';
+import { tableIn } from '../remote/exact-json';
 
 /** What a script gets for the result of an MCP tool. Images go straight to the reply. */
 export function* readToolResult(result: SchemaObject, context: CallContext): Work<unknown> {

@@ -4,6 +4,7 @@ import type { Effect } from '../../service/effect';
 import { LuaError, UncertainError } from '../../service/lua-error';
 import { inSlices } from '../../slices/work';
 import { writeJson } from '../../slices/write-json';
+import { START_MS } from '../remote/options';
 import type { SchemaObject } from '../schema/document/keywords';
 import { NotDelivered } from './channels/channel';
 import { Connection, type Tool } from './connection';
@@ -12,9 +13,8 @@ import { OUR_OWN, WrittenArguments } from './channels/messages';
 import { hasUrl, type McpServiceOptions } from './options';
 import { ProcessChannel } from './channels/process-channel';
 import { cameFirst, isRefusal, pagesToVisit } from './protocol-errors';
-import { Secrets } from './secrets';
+import { ServerSecrets } from './secrets';
 
-const START_MS = 30_000;
 const REASON_CHARS = 2000;
 /** Secrets are hidden before a reason is cut to its length, in this much of it. */
 const SEARCHED_CHARS = 100_000;
@@ -22,14 +22,14 @@ const LOG_LINES = 20;
 
 /** Another MCP server, through as many connections as it takes. */
 export class Upstream {
-  private readonly secrets: Secrets;
+  private readonly secrets: ServerSecrets;
   private readonly connections = new Set<Connection>();
   private current: { connection: Connection; opened: Promise<void> } | undefined;
   /** Until then the server's log is kept for the error; afterwards it goes to stderr. */
   private hasStarted = false;
 
   constructor(private readonly options: McpServiceOptions) {
-    this.secrets = new Secrets(options);
+    this.secrets = new ServerSecrets(options);
   }
 
   /** Connects and lists the tools. The message of a failure reads as a sentence after the service's name. */

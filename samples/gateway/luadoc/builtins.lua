@@ -33,6 +33,12 @@ function parallel(functions) end
 ---@return R[]
 function parallel_map(list, fn, options) end
 
+---Call a REST API's function for each of its pages, and return all the items as one list, or else fail.
+---@param fn function # The API function itself.
+---@param args? table
+---@return any[]
+function all_pages(fn, args) end
+
 ---Print an overview of this API and its Lua environment.
 ---
 ---Effect: read (changes nothing)

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { quoteLongIntegers } from '../../../lib/sources/mcp/exact-json';
+import { quoteLongIntegers } from '../../../lib/sources/remote/exact-json';
 import { until } from '../../support/processes';
 import { tool, useScripted } from './scripted';
 

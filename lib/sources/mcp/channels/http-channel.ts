@@ -13,7 +13,7 @@ import { type Channel, NotDelivered } from './channel';
 import { type Awaited, brokenOff, relayEvents, relayJson } from './http-reply';
 import { encode } from './messages';
 import type { McpUrlOptions } from '../options';
-import { basicCredentials } from '../secrets';
+import { basicCredentials } from '../../remote/secrets';
 
 const GOODBYE_MS = 1000;
 const BODY_CHARS = 8000;

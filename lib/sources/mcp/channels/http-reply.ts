@@ -1,6 +1,6 @@
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { inSlices, shouldPause, type Work } from '../../../slices/work';
-import { quoteLongIntegers } from '../exact-json';
+import { quoteLongIntegers } from '../../remote/exact-json';
 import { Gathered, LineSplitter } from './line-splitter';
 import { decode, noReply, SMALL_BYTES } from './messages';
 

@@ -10,7 +10,7 @@ import type { JsonPieces } from '../../../slices/json-text';
 import { parseJson } from '../../../slices/parse-json';
 import { plainTables } from '../../../slices/plain-tables';
 import type { Work } from '../../../slices/work';
-import { checkHeap, quoteLongIntegers } from '../exact-json';
+import { checkHeap, quoteLongIntegers } from '../../remote/exact-json';
 
 /** A message up to this size is read in one step. */
 export const SMALL_BYTES = 64 * 1024;

@@ -15,6 +15,7 @@ import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { defaultOf, type SchemaView, type Variant } from '../document/variant';
 import { fieldNamesIn, variantsForTable, variantsIn } from './choose-branches';
 import { expectedOf, mismatch } from './expected-values';
+import { standInFor } from './stand-ins';
 import { matchKeys, partsOf, TableBuilder } from './table-parts';
 
 /** Only so many unknown keys can be shown. */
@@ -23,6 +24,8 @@ const MOST_NAMED = 10;
 export interface Reading {
   /** Take a field to be what the one `then` or its like says of it, as the docs do. */
   readonly presumes: boolean;
+  /** Nothing takes the place of a missing field, and bytes and long integers pass. */
+  readonly sendsAsGiven?: boolean;
   /** Set once the value has been validated, to build what the handler gets. */
   readonly final?: { readonly fillsDefaults: boolean };
   /** The fields whose defaults are being read. */
@@ -42,6 +45,7 @@ export class ArgumentReader {
   /** Whether an optional field that has a default was left out. */
   hasOmitted = false;
   hasWideTable = false;
+  hasStandIn = false;
 
   constructor(
     private readonly walk: Walk,
@@ -53,7 +57,7 @@ export class ArgumentReader {
     this.size += 1;
     const value = isEmptyTable(given) ? emptyFor(all, given) : given;
     const variants = isMark(value) ? [] : all.filter((variant) => variant.admits(value));
-    if (variants.length === 0) return this.walk.report((at) => mismatch(at, all, given, isOptional));
+    if (variants.length === 0) return this.readMisfit(all, given, isOptional);
     if (isTooDeep(this.walk)) return undefined;
     const last = this.walk.path.push(0) - 1;
     const copy = yield* Array.isArray(value)
@@ -65,8 +69,7 @@ export class ArgumentReader {
 
   private readScalar(all: readonly Variant[], value: unknown, isOptional: boolean): unknown {
     this.size += stepsFor(value);
-    if (!all.some((variant) => variant.admits(value)))
-      return this.walk.report((at) => mismatch(at, all, value, isOptional));
+    if (!all.some((variant) => variant.admits(value))) return this.readMisfit(all, value, isOptional);
     // A float that large has lost its last digits, which matters where it stands for an integer.
     if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
       const variants = all.filter((variant) => variant.admits(value));
@@ -74,6 +77,13 @@ export class ArgumentReader {
         this.walk.report((at) => mustBut(at, 'be an integer', shown(value), INEXACT_INTEGER));
     }
     return value;
+  }
+
+  private readMisfit(all: readonly Variant[], value: unknown, isOptional: boolean): unknown {
+    const standIn = this.reading.sendsAsGiven ? standInFor(all, value) : undefined;
+    if (standIn === undefined) return this.walk.report((at) => mismatch(at, all, value, isOptional));
+    this.hasStandIn = true;
+    return this.reading.final ? standIn.real : standIn.shown;
   }
 
   private *readList(variants: readonly Variant[], items: readonly unknown[], last: number): Work<unknown[]> {
@@ -167,11 +177,15 @@ export class ArgumentReader {
       return final?.fillsDefaults && !enclosing?.includes(view) ? new Default(view) : undefined;
     }
     this.size += 1;
-    if (initial !== undefined) return copyOf(initial);
+    const adds = !this.reading.sendsAsGiven;
+    if (adds && initial !== undefined) return copyOf(initial);
     const candidates = variantsIn(views);
+    const isNullable = candidates.some(({ types }) => types?.includes('null'));
     // null reaches Lua as nil, so a table that a script got and sends back has lost those keys.
-    if (candidates.some(({ types }) => types?.includes('null'))) return null;
-    return this.walk.report((at) => missingField(at, expectedOf(candidates)));
+    if (adds && isNullable) return null;
+    return this.walk.report((at) =>
+      missingField(at, `${expectedOf(candidates)}${isNullable ? ', or json.null' : ''}`),
+    );
   }
 
   private *readDefault(view: SchemaView): Work<unknown> {

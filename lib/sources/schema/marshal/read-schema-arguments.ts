@@ -20,6 +20,7 @@ export interface Input {
   readonly variants: readonly Variant[];
   readonly validator: Validator | undefined;
   readonly fillsDefaults: boolean;
+  readonly sendsAsGiven?: boolean;
 }
 
 /** Checks the one table of a call against its JSON Schema, and builds the handler's argument. */
@@ -35,21 +36,21 @@ export function* readSchemaArguments(input: Input, given: unknown = {}): Work<Ch
 }
 
 function* read(input: Input, given: unknown, presumes: boolean): Work<Checked<unknown[]>> {
-  const { variants, fillsDefaults } = input;
+  const { variants, fillsDefaults, sendsAsGiven } = input;
   const walk = new Walk([ROOT]);
-  const reader = new ArgumentReader(walk, { presumes });
+  const reader = new ArgumentReader(walk, { presumes, sendsAsGiven });
   let root = yield* reader.read(variants, given);
   // Only the validator knows whether a condition holds, so a refusal must not rest on what was presumed.
   const mayRetry = presumes && reader.hasPresumed;
   if (walk.count === 0 || !mayRetry) yield* validate(input, root, reader, walk);
   if (walk.count > 0 && !mayRetry) return walk.failure();
-  if (walk.count === 0 && !reader.hasWideTable && !(fillsDefaults && reader.hasOmitted))
+  if (walk.count === 0 && !reader.hasWideTable && !reader.hasStandIn && !(fillsDefaults && reader.hasOmitted))
     return { ok: true, value: [root] };
 
   // eslint-disable-next-line no-useless-assignment -- It frees the first copy while the second is made.
   root = undefined;
   if (walk.count > 0) return yield* read(input, given, false);
-  const final = new ArgumentReader(walk, { presumes, final: { fillsDefaults } });
+  const final = new ArgumentReader(walk, { presumes, sendsAsGiven, final: { fillsDefaults } });
   return { ok: true, value: [yield* final.read(variants, given)] };
 }
 

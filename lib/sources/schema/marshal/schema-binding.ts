@@ -16,6 +16,8 @@ export interface SchemaPolicy {
   readonly trustsSchemas: boolean;
   /** Set when the handler expects the schema's defaults in place of the fields that a script left out. */
   readonly fillsDefaults: boolean;
+  /** Set when arguments go into an HTTP request: nothing at all is added, and bytes and long integers pass. */
+  readonly sendsAsGiven?: boolean;
 }
 
 /** Reads a function's arguments and writes its result by its JSON Schemas. Its types serve only the docs. */
@@ -34,9 +36,14 @@ export class SchemaBinding implements FunctionBinding {
       );
     }
     const { variants } = this.input.root;
-    const { fillsDefaults } = this.policy;
+    const { fillsDefaults, sendsAsGiven } = this.policy;
     return yield* readSchemaArguments(
-      { variants, fillsDefaults, validator: validator instanceof Error ? undefined : validator },
+      {
+        variants,
+        fillsDefaults,
+        sendsAsGiven,
+        validator: validator instanceof Error ? undefined : validator,
+      },
       table,
     );
   }

@@ -15,7 +15,20 @@ const BACKSLASH = 0x5c;
 
 /** Puts quotes around each integer that a double would round, since such integers cross as strings. */
 export function quoteLongIntegers(json: string): string {
-  if (!/\d{16}/.test(json)) return json;
+  return /\d{16}/.test(json) ? quoteNumbers(json, isLongInteger) : json;
+}
+
+/** Parses a piece of a reply that must pass whole, so a number beyond every double becomes a string too. */
+export function parseWhole(json: string): unknown {
+  checkHeap(json);
+  const isInexact = (token: string): boolean => isLongInteger(token) || Math.abs(Number(token)) === Infinity;
+  return JSON.parse(/\d{16}|\d[eE]\+?\d{3}/.test(json) ? quoteNumbers(json, isInexact) : json);
+}
+
+const isLongInteger = (token: string): boolean =>
+  /^-?[1-9]\d{15,}$/.test(token) && !Number.isSafeInteger(Number(token));
+
+function quoteNumbers(json: string, isQuoted: (token: string) => boolean): string {
   const tokens = /"|-?\d[\d.eE+-]*/g;
   const pieces: string[] = [];
   let copied = 0;
@@ -23,7 +36,7 @@ export function quoteLongIntegers(json: string): string {
     const [token] = match;
     if (token === '"') {
       tokens.lastIndex = endOfString(json, tokens.lastIndex);
-    } else if (/^-?[1-9]\d{15,}$/.test(token) && !Number.isSafeInteger(Number(token))) {
+    } else if (isQuoted(token)) {
       pieces.push(json.slice(copied, match.index), `"${token}"`);
       copied = tokens.lastIndex;
     }

@@ -1,0 +1,69 @@
+import type { CallContext } from '../../../service/call-context';
+import { LuaError } from '../../../service/lua-error';
+import { remoteCallOf } from '../../../service/remote-call';
+import type { Table } from '../../../slices/containers';
+import { inSlices } from '../../../slices/work';
+import { essenceOf } from '../description/media-types';
+import type { OpenApiServiceOptions } from '../options';
+import { buildRequest, withQuery } from '../request/build-request';
+import type { Route } from '../request/route';
+import { settingsFor } from '../request/settings';
+import { isBytes } from '../request/write-json';
+import { readPage } from './pages';
+import { valueOf } from './read-reply';
+import { Sender } from './send';
+import { Slots } from './slots';
+
+const CONCURRENCY = 8;
+
+/** The types that models can be shown. Any other image is only bytes. */
+const IMAGE = /^image\/(png|jpeg|gif|webp)$/;
+
+/** Makes the calls of one service. */
+export class ApiClient {
+  private readonly slots: Slots;
+
+  constructor(
+    private readonly options: OpenApiServiceOptions,
+    private readonly fixedNames: readonly string[],
+    private readonly keyNames: ReadonlySet<string>,
+  ) {
+    this.slots = new Slots(options.concurrency ?? CONCURRENCY);
+  }
+
+  async call(route: Route, given: Table, context: CallContext): Promise<unknown> {
+    const { signal, auth } = context;
+    const remote = remoteCallOf(context);
+    remote.attempt.outcome = 'refused';
+    const settings = await settingsFor(auth, this.options, route.server, this.keyNames);
+    // Sending the call without one could widen it from this caller's data to everybody's.
+    const takes = (name: string): boolean =>
+      route.parameters.some((parameter) => parameter.name === name) ||
+      route.body?.fields.includes(name) === true;
+    const names = [...this.fixedNames, ...settings.fixed.keys()];
+    const unset = names.find((name) => settings.fixed.get(name) === undefined && takes(name));
+    if (unset !== undefined)
+      throw new LuaError(`the call was not sent, as the server has no ${unset} for this caller.`);
+
+    const slices = { checkWanted: () => signal.throwIfAborted(), holdsMemory: true };
+    const { page } = remote;
+    const args = page?.args === undefined ? given : { ...given, ...page.args };
+    const url = page?.url;
+    const built = await inSlices(buildRequest(route, args, settings), slices);
+    const request = url === undefined ? built : { ...built, url: withQuery(url, settings.query) };
+    const { isRead, promises } = route;
+    const read = (body: Buffer, type: string): unknown =>
+      inSlices(valueOf(body, type, promises, settings.credentials), slices);
+    const reply = await new Sender({ isRead, settings, remote, signal, slots: this.slots, read }).send(
+      request,
+    );
+
+    const type = essenceOf(reply.headers['content-type'] ?? '');
+    if (IMAGE.test(type) && isBytes(reply.value)) context.image(reply.value, type);
+    if (isRead) {
+      const { paging } = this.options;
+      remote.reportPage(readPage({ route, args, request, reply, settings, paging, page }));
+    }
+    return reply.value;
+  }
+}

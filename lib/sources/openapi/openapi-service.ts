@@ -1,0 +1,99 @@
+import { complain, DefinitionError, type Site } from '../../catalog/definition-error';
+import { type FunctionSource, functionSources } from '../../catalog/function-source';
+import type { ServicePart } from '../../catalog/service-part';
+import type { ShapeNames } from '../../catalog/shape-names';
+import { LuaService } from '../../service/lua-service';
+import type * as Retrying from '../remote/retry-start';
+import type * as Reflection from '../schema/reflect-schema-service';
+import type * as Mounting from './mount';
+import type * as Options from './options';
+
+/**
+ * A REST API's operations as Lua functions, from its OpenAPI description: 2.0, 3.0 or 3.1.
+ * The description is read when the {@link LuaServer} starts.
+ *
+ * @example
+ * ```ts
+ * new OpenApiService({
+ *   namespace: 'github',
+ *   spec: 'github.json',
+ *   headers: (auth) => ({ Authorization: `Bearer ${auth?.githubToken}` }),
+ *   fixed: { owner: 'acme' },
+ * });
+ * ```
+ */
+export class OpenApiService extends LuaService {
+  /** The Lua table that holds the API's functions. */
+  override readonly namespace: string;
+  readonly #options: Options.OpenApiServiceOptions;
+  readonly #place: string;
+  readonly #source: FunctionSource;
+  #mounted: Mounting.Mounted | undefined;
+  #stopper: AbortController | undefined;
+
+  /** Mistakes in the options are reported by the {@link LuaServer} constructor, with all the others. */
+  constructor(options: Options.OpenApiServiceOptions) {
+    super();
+    this.#options = { ...options };
+    const { namespace } = this.#options;
+    this.namespace = namespace;
+    this.#place = typeof namespace === 'string' ? `OpenApiService "${namespace}"` : 'OpenApiService';
+    const checked: Site = { place: this.#place, problems: [] };
+    (require('./options') as typeof Options).checkOpenApiOptions(checked, options);
+    this.#source = { isFoundLate: true, hasPages: true, reflect: (names) => this.#reflect(checked, names) };
+    functionSources.set(this, this.#source);
+  }
+
+  #reflect({ place, problems }: Site, names: ShapeNames): ServicePart {
+    const site: Site = { place, problems: [...problems] };
+    for (const problem of this.#mounted?.problems ?? []) complain(site, problem);
+    const offer = {
+      site,
+      description: this.#options.description ?? this.#mounted?.title ?? '',
+      functions: this.#mounted?.functions ?? [],
+      policy: { trustsSchemas: false, fillsDefaults: false, sendsAsGiven: true },
+      renameAdvice: 'Give one of them another name in names',
+    };
+    const { reflectOffer } = require('../schema/reflect-schema-service') as typeof Reflection;
+    return reflectOffer(this, offer, names);
+  }
+
+  /**
+   * Reads the description.
+   *
+   * @throws {@link DefinitionError} if it cannot be read.
+   */
+  override async onStart(): Promise<void> {
+    const { mount, Unreachable, Unusable } = require('./mount') as typeof Mounting;
+    const { signal } = (this.#stopper = new AbortController());
+    const source = this.#source;
+    const use = (mounted?: Mounting.Mounted, absence?: FunctionSource['absence']): void => {
+      this.#mounted = mounted;
+      Object.assign(source, { remarks: mounted?.remarks, absence });
+    };
+    try {
+      use(await mount(this.#options, signal));
+    } catch (error) {
+      if (!(error instanceof Unusable)) throw error;
+      if (!(error instanceof Unreachable && this.#options.optional))
+        throw new DefinitionError([{ place: this.#place, message: error.message }]);
+      const absence = { scopes: this.#options.scopes ?? [], problem: `${this.#place} ${error.message}` };
+      use(undefined, absence);
+      const { keepTrying } = require('../remote/retry-start') as typeof Retrying;
+      keepTrying(async () => {
+        use(await mount(this.#options, signal));
+        try {
+          source.onChange?.();
+        } catch (misfit) {
+          use(undefined, absence);
+          throw misfit;
+        }
+      }, signal);
+    }
+  }
+
+  /** Stops waiting for the description. */
+  override onStop(): void {
+    this.#stopper?.abort();
+  }
+}
