@@ -6,7 +6,7 @@ import { LuaService } from '../../service/lua-service';
 import type * as Retrying from '../remote/retry-start';
 import type * as Reflection from '../schema/reflect-schema-service';
 import type * as Mounting from './mount';
-import type * as Options from './options';
+import type { OpenApiServiceOptions } from './options';
 
 /**
  * A REST API's operations as Lua functions, from its OpenAPI description: 2.0, 3.0 or 3.1.
@@ -25,21 +25,21 @@ import type * as Options from './options';
 export class OpenApiService extends LuaService {
   /** The Lua table that holds the API's functions. */
   override readonly namespace: string;
-  readonly #options: Options.OpenApiServiceOptions;
+  readonly #options: OpenApiServiceOptions;
   readonly #place: string;
   readonly #source: FunctionSource;
   #mounted: Mounting.Mounted | undefined;
   #stopper: AbortController | undefined;
 
   /** Mistakes in the options are reported by the {@link LuaServer} constructor, with all the others. */
-  constructor(options: Options.OpenApiServiceOptions) {
+  constructor(options: OpenApiServiceOptions) {
     super();
     this.#options = { ...options };
     const { namespace } = this.#options;
     this.namespace = namespace;
     this.#place = typeof namespace === 'string' ? `OpenApiService "${namespace}"` : 'OpenApiService';
     const checked: Site = { place: this.#place, problems: [] };
-    (require('./options') as typeof Options).checkOpenApiOptions(checked, options);
+    (require('./options') as typeof import('./options')).checkOpenApiOptions(checked, options);
     this.#source = { isFoundLate: true, hasPages: true, reflect: (names) => this.#reflect(checked, names) };
     functionSources.set(this, this.#source);
   }
