@@ -64,7 +64,7 @@ function checkArguments(call: ActiveCall, { args, exceeded, after }: GuestCall):
   if (exceeded)
     throw new CallFailure('size-limit', valueLimitText(environment.limits, exceeded, 'the argument list'));
   return andThen(
-    () => inSlices(readArguments(fn, args, environment.options), { checkWanted: () => checkWanted(call) }),
+    () => inOrder(call, readArguments(fn, args, environment.options)),
     (checked) => {
       if (checked.ok) return checked.value;
       logThrown(environment.logger, fn.name, checked.thrown);
@@ -74,6 +74,20 @@ function checkArguments(call: ActiveCall, { args, exceeded, after }: GuestCall):
       );
     },
   );
+}
+
+/** A call with large arguments is not overtaken by the script's next, unless it waits for an async validator. */
+function inOrder<Result>(call: ActiveCall, work: Work<Result>): MaybePromise<Result> {
+  let [hasWaited, letOthersGo] = [false, (): void => undefined];
+  const onWait = (): void => {
+    hasWaited = true;
+    letOthersGo();
+  };
+  const result = inSlices(work, { checkWanted: () => checkWanted(call), onWait });
+  if (!(result instanceof Promise) || hasWaited) return result;
+  // The turn's delay lets this call's handler start first.
+  call.holdCalls(new Promise((resolve) => (letOthersGo = () => void setImmediate(resolve))));
+  return result.finally(letOthersGo);
 }
 
 /** The author's `aroundCall` may run the inner steps any number of times, and need not wait for them. */
@@ -147,7 +161,7 @@ function runHandler(call: ActiveCall, args: unknown[]): unknown {
 function writeResult(call: ActiveCall, value: unknown): MaybePromise<JsonPieces | undefined> {
   if (call.log.settled) return undefined;
   call.context.raiseComplaint();
-  const options = { checkWanted: () => checkWanted(call), holdsMemory: true };
+  const options = { checkWanted: () => checkWanted(call), readsLiveValue: true };
   const json = inSlices(resultAsJson(call, value), options);
   // Otherwise the script's next calls could make large results faster than they are written.
   if (json instanceof Promise) call.holdCalls(json);

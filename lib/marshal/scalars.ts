@@ -11,6 +11,9 @@ export class InvalidScalar {
 
 type Bytes = Extract<Mark, { base64: string }>;
 
+/** Each empty `Buffer` would have a store of its own, which takes a hundred times its JSON. */
+const NO_BYTES = Buffer.alloc(0);
+
 const WRONG_TYPE = new InvalidScalar();
 
 /** Parsing digits takes more than linear time, and no identifier or amount is this long. */
@@ -26,7 +29,7 @@ export function readScalar(type: ValueType, value: unknown): unknown {
       if (typeof value === 'string') return parseIsoDate(value) ?? new InvalidScalar(dateHint(value));
       return types.isDate(value) && !Number.isNaN(value.getTime()) ? value : WRONG_TYPE;
     case 'bytes':
-      if (typeof value === 'string') return Buffer.from(value);
+      if (typeof value === 'string') return value === '' ? NO_BYTES : Buffer.from(value);
       if (types.isUint8Array(value)) return value;
       return bytesOf(value) ?? WRONG_TYPE;
     case 'bigint':

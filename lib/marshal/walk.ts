@@ -7,7 +7,7 @@ const MOST_LINES = 10;
 const LONGEST_LINE = 600;
 const LONGEST_KEY = 60;
 const LONGEST_PATH = 24;
-const MOST_PENDING = 1000;
+const MOST_PENDING = 10_000;
 
 /** The default, which keeps what the author's code throws from the model. */
 export const MASKED: MarshalOptions = { maskErrors: true };

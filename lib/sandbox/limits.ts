@@ -22,7 +22,7 @@ export interface Limits {
   readonly queueMs?: number;
   /**
    * Size of the arguments and returned values that the server holds at once, across all evaluations. A script
-   * waits for room. Default 64 MiB, or 1/64 of Node's heap limit if that is less.
+   * waits for room. Default 96 MiB, or 1/40 of Node's heap limit if that is less.
    */
   readonly inFlightBytes?: number;
 }

@@ -11,16 +11,19 @@ const STEPS_PER_LOOK = 64;
 /** Work that has had fewer slices than this takes turns with the oldest, which may go on for seconds. */
 const YOUNG_SLICES = 8;
 const CROWDED_HEAP = 0.7;
+/** The first slice of work on a live value is this much longer, so that nearly all are read at a single moment. */
+const LIVE_EXTRA_MS = 85;
 
 let stepsLeft = STEPS_PER_LOOK;
 let sliceEnd: number | undefined;
+let extraMs = 0;
 let runningAtOnce = 0;
 
 /** Call it in every loop, and `yield` if it says so. A step is about one scalar, or a hundred characters. */
 export function shouldPause(steps = 1): boolean {
   if ((stepsLeft -= steps) > 0) return false;
   stepsLeft = STEPS_PER_LOOK;
-  return performance.now() > (sliceEnd ?? beginSlice());
+  return performance.now() > (sliceEnd ?? beginSlice()) + extraMs;
 }
 
 /** The steps that looking at a value takes, apart from those for what is inside it. */
@@ -55,15 +58,30 @@ export function mayWait(): boolean {
 export interface SliceOptions {
   /** Called before each later slice. It ends the work by throwing. */
   readonly checkWanted?: () => void;
-  /** Set when the work keeps a value of any size alive. Pausing many of those could fill the heap. */
-  readonly holdsMemory?: boolean;
+  /** Called when the work stops to wait for a promise. */
+  readonly onWait?: () => void;
+  /** Set when the work reads an author's value. That may change between slices, and can be of any size. */
+  readonly readsLiveValue?: boolean;
 }
 
 /** Runs work to its end. It gives a promise only if the work outlasts its first slice, or waits. */
 export function inSlices<Result>(work: Work<Result>, options: SliceOptions = {}): Result | Promise<Result> {
+  if (options.readsLiveValue && sliceEnd !== undefined && performance.now() > sliceEnd)
+    return carryOn(work, undefined, options, () => begin(work, options));
+  const step = begin(work, options);
+  return step.done ? step.value : carryOn(work, step.value, options, () => work.next());
+}
+
+type Step<Result> = ReturnType<Work<Result>['next']>;
+
+function begin<Result>(work: Work<Result>, { readsLiveValue }: SliceOptions): Step<Result> {
   stepsLeft = STEPS_PER_LOOK;
-  const step = work.next();
-  return step.done ? step.value : carryOn(work, step.value, options);
+  extraMs = readsLiveValue ? LIVE_EXTRA_MS : 0;
+  try {
+    return work.next();
+  } finally {
+    extraMs = 0;
+  }
 }
 
 interface Paused extends SliceOptions {
@@ -82,11 +100,12 @@ async function carryOn<Result>(
   work: Work<Result>,
   first: PromiseLike<unknown> | undefined,
   options: SliceOptions,
+  proceed: () => Step<Result>,
 ): Promise<Result> {
   const self: Paused = { ...options, age: started++, slices: 0 };
-  for (let awaited = first; ;) {
-    let proceed = (): IteratorResult<typeof first, Result> => work.next();
+  for (let awaited = first; ; proceed = () => work.next()) {
     if (awaited !== undefined) {
+      options.onWait?.();
       proceed = await awaited.then(
         (value) => () => work.next(value),
         (error: unknown) => () => work.throw(error),
@@ -101,9 +120,9 @@ async function carryOn<Result>(
   }
 }
 
-/** A stall is better than running out of memory. */
-function mustHurry({ holdsMemory }: Paused): boolean {
-  if (!holdsMemory || !paused.some((other) => other.holdsMemory)) return false;
+/** Many paused works could each keep a huge value alive, and a stall is better than running out of memory. */
+function mustHurry({ readsLiveValue }: Paused): boolean {
+  if (!readsLiveValue || !paused.some((other) => other.readsLiveValue)) return false;
   const heap = getHeapStatistics();
   return heap.used_heap_size > CROWDED_HEAP * heap.heap_size_limit;
 }

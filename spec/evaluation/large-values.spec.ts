@@ -64,6 +64,18 @@ describe('a large result', () => {
     expect(value).toEqual([300_000, 299_999]);
   });
 
+  it('shows one moment, though another script changes it all the time', async () => {
+    const rows = Array.from({ length: 2000 }, () => ({ id: 0 }));
+    const probe = new Probe(() => [rows[0].id--, rows[1999].id++]);
+    const server = serve({ services: [giving([Row], () => rows), probe], limits: { maxCalls: 1e9 } });
+    void server.evaluate('while true do save() end');
+    await until(() => rows[0].id < 0);
+    const { value } = await server.evaluate(
+      'local l = {} for i = 1, 64 do l[i] = "" end return parallel_map(l, function() local r = run("") return r[1].id + r[2000].id end)',
+    );
+    expect(value).toEqual(Array(64).fill(0));
+  });
+
   it('keeps its long strings and bytes', async () => {
     const text = 'a"😀\n'.repeat(50_000);
     const services = [giving(Json, () => ({ text, bytes: Buffer.alloc(200_000, 255) }))];
@@ -82,6 +94,20 @@ it('holds objects with number-like keys in memory that is in proportion to their
       .then(({ value }) => console.log(value.length, value[49999][1000]));`;
   const { stdout } = spawnSync(process.execPath, ['--max-old-space-size=150', '-e', program], { cwd: ROOT });
   expect(stdout.toString()).toBe('50000 1\n');
+});
+
+it('starts a call with large arguments before the next call of its script', async () => {
+  const kinds: string[] = [];
+  await serve({ services: [new Probe((_context, value) => kinds.push(typeof value))] }).evaluate(
+    'local l = {} for i = 1, 2e5 do l[i] = { i } end parallel({ function() save(l) end, function() save("small") end })',
+  );
+  expect(kinds).toEqual(['object', 'string']);
+});
+
+it('holds a list of empty byte strings in little memory', async () => {
+  const service: any = serviceOf({ takes: [Buffer], returns: Int });
+  Object.getPrototypeOf(service).run = (list) => new Set(list.map(({ buffer }) => buffer)).size;
+  expect((await serve({ services: [service] }).evaluate('run({ "", "", "" })')).value).toBe(1);
 });
 
 describe('the values in flight', () => {
@@ -133,6 +159,22 @@ describe('the values in flight', () => {
     expect(held).toHaveLength(2);
   });
 
+  it('let a value that fits overtake one that does not', async () => {
+    const { held, server } = holding({});
+    void server.evaluate(LARGE);
+    await until(() => held.length === 1);
+    void server.evaluate('look(("x"):rep(4e6))');
+    await server.evaluate('for i = 1, 1e7 do end');
+    expect((await server.evaluate('return ("x"):rep(2e6)')).ok).toBe(true);
+    expect(held).toHaveLength(1);
+  });
+
+  it('do not keep a handler waiting for a script of its own', async () => {
+    const probe = new Probe(async () => (await server.evaluate('return ("x"):rep(2e6)')).ok);
+    const server = serve({ services: [probe], limits: { inFlightBytes: 3e6 } });
+    expect((await server.evaluate(LARGE)).value).toBe(true);
+  });
+
   it('include the arguments of a handler that outlives its script, and a timeout says so', async () => {
     const { held, server } = holding({ inFlightBytes: 3e6, timeoutMs: 1500 });
     const stopper = new AbortController();
@@ -147,7 +189,7 @@ describe('the values in flight', () => {
     expect((await server.evaluate('return ("x"):rep(2e6)')).ok).toBe(true);
   });
 
-  it('end a script whose unread results pass eight times inFlightBytes', async () => {
+  it('end a script whose unread results pass six times inFlightBytes', async () => {
     const server = serve({ limits: { inFlightBytes: 1e6 }, aroundCall: async () => 'x'.repeat(2e6) });
     const { error, calls } = await server.evaluate(
       'local l = {} for i = 1, 40 do l[i] = i end parallel_map(l, function(n) while n == 40 do end echo(n) end)',

@@ -20,7 +20,7 @@ const heapMb = ({ inFlightBytes, valueBytes }) =>
 
 async function run(scale) {
   const valueBytes = Math.floor(3.2 * MIB * scale);
-  const limits = { valueBytes, inFlightBytes: 2 * valueBytes, memoryMb: 4096, timeoutMs: 600_000 };
+  const limits = { valueBytes, inFlightBytes: 3 * valueBytes, memoryMb: 4096, timeoutMs: 600_000 };
   const size = Math.floor(0.95 * valueBytes);
   const child = fork(require.resolve('./stress/server'), [JSON.stringify({ seed, indices, size, limits })], {
     execArgv: [`--max-old-space-size=${heapMb(limits)}`],

@@ -1,18 +1,23 @@
 import { getHeapStatistics } from 'node:v8';
 
 const KIB = 1024;
-export const USUAL_IN_FLIGHT_BYTES = 64 * KIB * KIB;
+export const USUAL_IN_FLIGHT_BYTES = 96 * KIB * KIB;
 
 /** The record of a call takes more memory than a message of this size, and `maxCalls` bounds those. */
 const UNCOUNTED_BYTES = KIB;
-/** Values of each size have a part of the room to themselves, so that larger ones do not hold them up. */
-const LANES = [
-  { largest: 64 * KIB, share: 1 / 8 },
-  { largest: KIB * KIB, share: 1 / 8 },
-  { largest: Infinity, share: 3 / 4 },
+/**
+ * Values of one size and all larger ones together may fill only `upTo` of the room, so they never hold up smaller
+ * ones. One value counts for `mostEach` at most, which lets a value that is larger than the room go through alone.
+ */
+const SIZES = [
+  { largest: 64 * KIB, upTo: 1, mostEach: 1 / 8 },
+  { largest: KIB * KIB, upTo: 7 / 8, mostEach: 1 / 8 },
+  { largest: Infinity, upTo: 3 / 4, mostEach: 3 / 4 },
 ];
+/** Past this, an owner gets room for only one value of each size. */
+const OWNER_SHARE = 3 / 8;
 /** Parsed and checked, a value takes up to 24 times its size. The rest of the heap is the author's. */
-const HEAP_SHARE = 1 / 64;
+const HEAP_SHARE = 1 / 40;
 
 /** Room for one value. */
 export interface Claim {
@@ -24,89 +29,75 @@ export interface Claim {
 
 export const NO_CLAIM: Claim = { release: () => undefined };
 
+interface Request {
+  /** Its place in `SIZES`. */
+  readonly size: number;
+  readonly bytes: number;
+  readonly owner: unknown;
+}
+
+/** The bytes that are taken, by size. */
+type Use = number[];
+
+const total = (use: Use): number => use.reduce((sum, bytes) => sum + bytes, 0);
+
 /** The one bound on the values that all sandboxes together have sent and that the server still holds. */
 export class Room {
-  private readonly lanes: Lane[];
-
-  constructor(bytes = Math.min(USUAL_IN_FLIGHT_BYTES, getHeapStatistics().heap_size_limit * HEAP_SHARE)) {
-    this.lanes = LANES.map(({ share }) => new Lane(bytes * share));
-  }
-
-  claim(bytes: number, caller: string | undefined): Claim {
-    if (bytes <= UNCOUNTED_BYTES) return NO_CLAIM;
-    const lane = this.lanes[LANES.findIndex(({ largest }) => bytes <= largest)] as Lane;
-    return lane.claim(bytes, caller);
-  }
-}
-
-interface Request {
-  readonly bytes: number;
-  readonly caller: string | undefined;
-}
-
-class Lane {
-  private used = 0;
+  private readonly used: Use = SIZES.map(() => 0);
+  private readonly usedBy = new Map<unknown, Use>();
   private readonly granted = new Set<Request>();
-  private readonly usedBy = new Map<string | undefined, number>();
   /** In the order of arrival, each with what ends its wait. */
   private readonly waiting = new Map<Request, () => void>();
 
-  constructor(private readonly capacity: number) {}
+  constructor(
+    private readonly capacity = Math.min(
+      USUAL_IN_FLIGHT_BYTES,
+      getHeapStatistics().heap_size_limit * HEAP_SHARE,
+    ),
+  ) {}
 
-  claim(bytes: number, caller: string | undefined): Claim {
-    const request = { bytes, caller };
+  /** `isUrgent` takes room that is not there, for a value that those who hold the room may be waiting for. */
+  claim(length: number, owner: unknown, isUrgent: boolean): Claim {
+    if (length <= UNCOUNTED_BYTES) return NO_CLAIM;
+    const size = SIZES.findIndex(({ largest }) => length <= largest);
+    const bytes = Math.floor(Math.min(length, this.capacity * (SIZES[size]?.mostEach ?? 1)));
+    const request = { size, bytes, owner };
     const claim = { waiting: undefined as Promise<void> | undefined, release: () => this.release(request) };
-    if (this.waiting.size === 0 && this.fits(request) && !this.isOverShare(request)) {
-      this.grant(request);
-      return claim;
-    }
-    claim.waiting = new Promise((resolve) =>
-      this.waiting.set(request, () => resolve((claim.waiting = undefined))),
-    );
-    this.grantWaiting();
+    if (isUrgent || this.fits(request)) this.grant(request);
+    else
+      claim.waiting = new Promise((resolve) =>
+        this.waiting.set(request, () => resolve((claim.waiting = undefined))),
+      );
     return claim;
   }
 
-  /** A value that is larger than the whole lane goes through alone. */
-  private fits({ bytes }: Request): boolean {
-    return this.used === 0 || this.used + bytes <= this.capacity;
-  }
-
-  private isOverShare({ bytes, caller }: Request): boolean {
-    const own = caller === undefined ? 0 : (this.usedBy.get(caller) ?? 0);
-    return own > 0 && own + bytes > this.capacity / 2;
-  }
-
-  /** Nothing overtakes a value that lacks room, or a stream of smaller ones could keep it out for ever. */
-  private grantWaiting(): void {
-    for (const request of this.waiting.keys()) {
-      if (this.isOverShare(request)) continue;
-      if (!this.fits(request)) return;
-      this.grant(request);
-      this.endWait(request);
-    }
+  private fits({ size, bytes, owner }: Request): boolean {
+    const own = this.usedBy.get(owner);
+    if (own?.[size] && total(own) + bytes > this.capacity * OWNER_SHARE) return false;
+    return SIZES.slice(0, size + 1).every(
+      ({ upTo }, from) => total(this.used.slice(from)) + bytes <= this.capacity * upTo,
+    );
   }
 
   private grant(request: Request): void {
     this.granted.add(request);
-    this.count(request.caller, request.bytes);
+    this.count(request, request.bytes);
   }
 
   private release(request: Request): void {
-    if (this.granted.delete(request)) this.count(request.caller, -request.bytes);
-    this.endWait(request);
-    this.grantWaiting();
+    if (this.granted.delete(request)) this.count(request, -request.bytes);
+    for (const [other, endWait] of this.waiting) {
+      if (other !== request && !this.fits(other)) continue;
+      if (other !== request) this.grant(other);
+      this.waiting.delete(other);
+      endWait();
+    }
   }
 
-  private endWait(request: Request): void {
-    this.waiting.get(request)?.();
-    this.waiting.delete(request);
-  }
-
-  private count(caller: string | undefined, bytes: number): void {
-    this.used += bytes;
-    const own = (this.usedBy.get(caller) ?? 0) + bytes;
-    if (own > 0) this.usedBy.set(caller, own);
-    else this.usedBy.delete(caller);
+  private count({ size, owner }: Request, bytes: number): void {
+    const own = this.usedBy.get(owner) ?? SIZES.map(() => 0);
+    for (const use of [this.used, own]) use[size] = (use[size] ?? 0) + bytes;
+    if (total(own) > 0) this.usedBy.set(owner, own);
+    else this.usedBy.delete(owner);
   }
 }

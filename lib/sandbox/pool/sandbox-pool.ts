@@ -12,7 +12,7 @@ const SETTLED_MS = 1000;
 /** How long the pool makes do with the sandboxes that it has, after the system has refused it another. */
 const CEILING_MS = 5000;
 /** Unread replies are bytes outside the heap, so they can have more room than values that are parsed. */
-const UNREAD_PER_IN_FLIGHT = 8;
+const UNREAD_PER_IN_FLIGHT = 6;
 
 /** Warm sandbox processes, started on demand, and the runs that wait for one. */
 export class SandboxPool {

@@ -42,7 +42,10 @@ export class Sandbox implements RunPlace {
     private readonly owner: SandboxOwner,
   ) {
     this.process = new SandboxProcess(plan, {
-      claim: (bytes) => owner.room.claim(bytes, this.run?.request.caller),
+      claim: (bytes) => {
+        const request = this.run?.request;
+        return owner.room.claim(bytes, request?.caller ?? request, request?.parent?.() !== undefined);
+      },
       callsHeldBy: () => (this.run?.stopped ? undefined : this.run?.holds.values().next().value),
       message: (message, claim) => this.hear(message, claim),
       ended: (cause, unread) => this.ended(cause, unread),

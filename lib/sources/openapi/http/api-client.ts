@@ -45,7 +45,7 @@ export class ApiClient {
     if (unset !== undefined)
       throw new LuaError(`the call was not sent, as the server has no ${unset} for this caller.`);
 
-    const slices = { checkWanted: () => signal.throwIfAborted(), holdsMemory: true };
+    const slices = { checkWanted: () => signal.throwIfAborted() };
     const { page } = remote;
     const args = page?.args === undefined ? given : { ...given, ...page.args };
     const url = page?.url;
