@@ -12,6 +12,7 @@ import { joinPieces } from '../../../slices/json-text';
 import { type Channel, NotDelivered } from './channel';
 import { type Awaited, brokenOff, relayEvents, relayJson } from './http-reply';
 import { encode } from './messages';
+import { ReplyPace } from './reply-pace';
 import type { McpUrlOptions } from '../options';
 import { basicCredentials } from '../../remote/secrets';
 
@@ -36,6 +37,7 @@ export class HttpChannel implements Channel {
   private readonly leaving = new Map<unknown, JSONRPCMessage>();
   private readonly arriving = new Map<unknown, JSONRPCMessage[]>();
   private readonly awaited = new Map<unknown, Awaited>();
+  private readonly pace = new ReplyPace();
   private closing: Promise<void> | undefined;
 
   constructor({ url: given, headers: named }: McpUrlOptions) {
@@ -157,11 +159,9 @@ export class HttpChannel implements Channel {
   private watched(response: Response, request: Awaited): Response {
     if (!response.ok || response.status === 202 || response.body === null) return response;
     const isStream = /event-stream/i.test(response.headers.get('Content-Type') ?? '');
-    const body = Readable.toWeb(
-      Readable.from((isStream ? relayEvents : relayJson)(response.body, request, this.standIn), {
-        objectMode: false,
-      }),
-    );
+    const relay = isStream ? relayEvents : relayJson;
+    const relayed = this.pace.read(response.body, (chunks) => relay(chunks, request, this.standIn));
+    const body = Readable.toWeb(Readable.from(relayed, { objectMode: false }));
     return new Response(body as ReadableStream, response);
   }
 }

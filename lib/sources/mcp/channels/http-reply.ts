@@ -24,7 +24,7 @@ export const brokenOff = (id: RequestId): JSONRPCMessage => noReply(id, 'the con
 
 /** A JSON reply as the SDK should see it. */
 export async function* relayJson(
-  body: ReadableStream,
+  body: AsyncIterable<Uint8Array>,
   request: Awaited,
   standIn: StandIn,
 ): AsyncGenerator<string> {
@@ -35,7 +35,7 @@ export async function* relayJson(
 
 /** The same for a stream of events. One that ends early and cannot be resumed gets an error for its last. */
 export async function* relayEvents(
-  body: ReadableStream,
+  body: AsyncIterable<Uint8Array>,
   request: Awaited,
   standIn: StandIn,
 ): AsyncGenerator<string> {
