@@ -46,6 +46,8 @@ export interface Connection {
   readonly authOf?: (extra: RequestExtra) => Auth | undefined;
   /** Gives a signal that fires when the sender of a request can answer no more questions about it. */
   readonly goneOf: (extra: RequestExtra) => AbortSignal;
+  /** Gives the signal that cancels a request. The default is the SDK's, after which no reply is sent. */
+  readonly signalOf?: (extra: RequestExtra) => AbortSignal;
   /** Takes the place of elicitation. */
   readonly ask?: Asker;
 }
@@ -53,7 +55,7 @@ export interface Connection {
 /** The MCP face of a started runtime, for one connection. */
 export function protocolServer(runtime: Runtime, connection: Connection): Server {
   const { name, version } = runtime.options;
-  const { authOf = () => connection.auth } = connection;
+  const { authOf = () => connection.auth, signalOf = (extra) => extra.signal } = connection;
   const server = new Server(
     { name, version },
     {
@@ -69,7 +71,7 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => ({
     ...(await callTool(runtime, params.name, params.arguments, {
-      signal: extra.signal,
+      signal: signalOf(extra),
       auth: authOf(extra),
       ask: connection.ask ?? elicitationAsker(server, extra),
       callerGone: connection.ask ? undefined : connection.goneOf(extra),
@@ -91,7 +93,7 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
   }));
 
   server.setRequestHandler(GetPromptRequestSchema, async ({ params }, extra) => {
-    const options = { signal: extra.signal, auth: authOf(extra), onProgress: progressNotifier(extra) };
+    const options = { signal: signalOf(extra), auth: authOf(extra), onProgress: progressNotifier(extra) };
     const rendered = await renderPrompt(runtime, params.name, params.arguments ?? {}, options);
     if ('fault' in rendered) {
       // McpError would repeat the code inside the message.

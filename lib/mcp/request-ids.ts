@@ -9,8 +9,10 @@ const ALIASES = new Map<RequestId, RequestId>([
 ]);
 const ORIGINALS = new Map([...ALIASES].map(([id, alias]) => [alias, id]));
 
-const toAlias: Rename = (id) => ALIASES.get(id) ?? id;
-const fromAlias: Rename = (id) => ORIGINALS.get(id) ?? id;
+/** An id that could be taken for an alias gets one more NUL in front. */
+const isMarked = (id: RequestId): id is string => typeof id === 'string' && id.startsWith('\0');
+const toAlias: Rename = (id) => ALIASES.get(id) ?? (isMarked(id) ? `\0${id}` : id);
+const fromAlias: Rename = (id) => ORIGINALS.get(id) ?? (isMarked(id) ? id.slice(1) : id);
 const countFromOne: Rename = (id) => (typeof id === 'number' ? id + 1 : id);
 const countFromZero: Rename = (id) => Number(id) - 1;
 
@@ -45,5 +47,8 @@ function renamed(message: JSONRPCMessage, senders: Rename, receivers: Rename): J
     return message.id === undefined ? message : { ...message, id: receivers(message.id) };
   if ('id' in message) return { ...message, id: senders(message.id) };
   const id = cancelledId(message);
-  return id === undefined ? message : { ...message, params: { ...message.params, requestId: senders(id) } };
+  if (id === undefined) return message;
+  // The SDK also ignores a cancellation whose reason is not a string.
+  const reason = message.params?.reason;
+  return { ...message, params: { requestId: senders(id), ...(typeof reason === 'string' && { reason }) } };
 }

@@ -33,6 +33,7 @@ async function mounted(options: Partial<LuaServerOptions> = {}) {
     url,
     written,
     ended,
+    waiting,
     session: async () => ({ 'Mcp-Session-Id': (await post(url, ELICITING)).headers['mcp-session-id'] }),
     async begin(name: string, id: unknown, headers = {}, signal?: AbortSignal) {
       const code = `look({ wait = "${name}" }) save("${name}")`;
@@ -49,17 +50,17 @@ async function mounted(options: Partial<LuaServerOptions> = {}) {
 }
 
 describe.each([false, true])('with stateless %p, a notification', (stateless) => {
-  it.each([0, '', 7, '7'])('cancels the request %p and no other', async (id) => {
+  it.each([0, '', 7, '7', '\0zero'])('cancels the request %p and no other', async (id) => {
     const server = await mounted({ http: { stateless } });
     const headers = stateless ? {} : await server.session();
     const { reply } = await server.begin('a', id, headers);
     await server.begin('b', id === 7 ? '7' : 7, headers);
     await post(server.url, cancel(id), headers);
-    expect((await reply)!.body).not.toContain('result');
+    expect((await reply)!.body).toEqual(stateless ? expect.stringContaining('cancelled') : '');
     expect(await server.finish(2)).toEqual(['b']);
   });
 
-  it('cancels a request that it has overtaken, but not a later one', async () => {
+  it('cancels a request that it has overtaken', async () => {
     let admit: (() => void) | undefined;
     let isSlow = false;
     const slowly = async (token: string) => {
@@ -76,18 +77,44 @@ describe.each([false, true])('with stateless %p, a notification', (stateless) =>
     admit!();
     await reply;
     await post(url, cancel(2), headers);
-    await post(url, { ...evaluation('save(2)'), id: 2 }, headers);
-    expect(written).toEqual([2]);
+    const { body } = await post(url, { ...evaluation('save(2)'), id: 2 }, headers);
+    expect(body).toEqual(stateless ? expect.stringContaining('cancelled') : '');
+    expect(written).toEqual([]);
+  });
+
+  it('that comes after the reply spares the next request with that id', async () => {
+    const server = await mounted({ http: { stateless } });
+    const headers = stateless ? {} : await server.session();
+    await post(server.url, evaluation('save(1)'), headers);
+    await post(server.url, cancel(1), headers);
+    await post(server.url, evaluation('save(2)'), headers);
+    expect(server.written).toEqual([1, 2]);
+  });
+
+  it('leaves the rest of a batch to run and to reply', async () => {
+    const server = await mounted({ http: { stateless } });
+    const headers = stateless ? {} : await server.session();
+    const batch = ['a', 'b'].map((id) => ({
+      jsonrpc: '2.0',
+      ...evaluation(`look({ wait = "${id}" }) save("${id}") return "done ${id}"`),
+      id,
+    }));
+    const reply = post(server.url, JSON.stringify(batch), headers);
+    await until(() => server.waiting.size === 2);
+    await post(server.url, cancel('a'), headers);
+    expect(await server.finish(2)).toEqual(['b']);
+    expect((await reply).body).toContain('done b');
   });
 });
 
 describe('without sessions, clients that use the same id', () => {
   it.each<[string, object, object, object, string[]]>([
-    ['are told apart by their subjects', as('ann.1'), as('bob'), as('ann.2'), ['b']],
+    ['are told apart by their subjects', as('ann.1'), as('bob'), as('ann.1'), ['b']],
+    ['cannot be cancelled with another token', as('ann.1'), as('bob'), as('ann.2'), ['a', 'b']],
     ['cannot be cancelled by a third', as('ann'), as('bob'), as('eve'), ['a', 'b']],
     ['are told apart by their tokens', as('ann.1'), as('ann.2'), as('ann.2'), ['a']],
     ['are told apart by their programs', { 'User-Agent': 'a' }, {}, { 'User-Agent': 'a' }, ['b']],
-    ['both go on when they look alike', {}, {}, {}, ['a', 'b']],
+    ['both stop when they look alike', {}, {}, {}, []],
   ])('%s', async (_name, a, b, canceller, written) => {
     const server = await mounted({
       http: { stateless: true },
@@ -100,7 +127,45 @@ describe('without sessions, clients that use the same id', () => {
   });
 });
 
+describe('without sessions', () => {
+  it('a late cancellation is used up by its own request', async () => {
+    const server = await mounted({ http: { stateless: true } });
+    await server.begin('a', 1);
+    await post(server.url, evaluation('save("b")'));
+    await post(server.url, cancel(1));
+    expect(await server.finish(2)).toEqual(['a', 'b']);
+  });
+
+  it('an old reply shields no request, and an old cancellation stops none', async () => {
+    const server = await mounted({ http: { stateless: true } });
+    await post(server.url, evaluation('return 1'));
+    await post(server.url, cancel(2));
+    await sleep(1100);
+    await server.begin('a', 1);
+    await server.begin('b', 2);
+    await post(server.url, cancel(1));
+    expect(await server.finish(3)).toEqual(['b']);
+  });
+});
+
+it('reads a request that the app has paused', async () => {
+  const handler = serve({ services: [new Probe(() => 1)] }).httpHandler();
+  const { url, close } = await listen((request, response) => handler(request.pause(), response));
+  closers.push(close);
+  expect((await post(url, INITIALIZE)).body).toContain('serverInfo');
+});
+
 describe('in sessions', () => {
+  it("a cancelled call's question is withdrawn before its stream ends", async () => {
+    let isAsked = false;
+    const server = await mounted({ approve: () => ((isAsked = true), 'ask') });
+    const headers = await server.session();
+    const reply = post(server.url, evaluation('wipe(1)'), headers);
+    await until(() => isAsked);
+    await post(server.url, cancel(1), headers);
+    expect((await reply).body).toMatch(/elicitation\/create.*notifications\/cancelled/s);
+  });
+
   it.each([
     ['a notification', cancel(0), {}],
     ['DELETE', '', { method: 'DELETE' }],
@@ -154,10 +219,15 @@ describe('on stdio', () => {
     const send = (...messages: object[]) => child.stdin.write(messages.map(line).join(''));
     send({ ...ELICITING, id: 9 }, { ...evaluation('bench.wait(600000)'), id: 0 });
     await until(() => seen.stderr.includes('waiting'));
-    send(cancel(0), { ...evaluation('bench.wait(1)'), id: '' }, cancel(''), {
-      ...evaluation('wipe(1)'),
-      id: 1,
-    });
+    send(
+      { ...cancel(0), params: { requestId: 0, reason: null } },
+      { ...evaluation('bench.wait(1)'), id: '' },
+      cancel(''),
+      {
+        ...evaluation('wipe(1)'),
+        id: 1,
+      },
+    );
     await until(() => seen.stdout.includes('elicitation/create'));
     send(cancel(1), { ...evaluation('wipe(2)'), id: 2 });
     await until(() => seen.stdout.includes('value = 2'));

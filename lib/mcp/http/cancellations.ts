@@ -1,75 +1,84 @@
 import type { RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { createHash } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Auth } from '../../service/call-context';
 
 const MOST_REMEMBERED = 1000;
-const LONGEST_KEY = 2000;
+/** Without sessions, how long before its request, or after its reply, a cancellation is taken to belong to it. */
+const NEAR_MS = 1000;
 
 /** Who sent an HTTP request, as far as that can be told, and when it arrived. */
 export interface Sender {
   /** Only a sender with the same name can cancel its requests. */
   readonly name: string;
-  /** Tells apart some of the clients that share a name. */
-  readonly marks: string;
+  /** Without a session, several clients can have one name, and use the same ids. */
+  readonly isSession: boolean;
   readonly arrivedAt: number;
 }
 
 export function senderOf(
-  request: IncomingMessage,
+  { headers, socket }: IncomingMessage,
   auth: Auth | undefined,
   arrivedAt: number,
   sessionId?: string,
 ): Sender {
-  const { headers, socket } = request;
-  const marks = JSON.stringify([
-    socket.remoteAddress,
-    headers['x-forwarded-for'],
-    headers['user-agent'],
-    headers.authorization,
-  ]);
-  return { name: sessionId ?? auth?.subject ?? marks, marks, arrivedAt };
-}
-
-interface OpenRequest {
-  readonly sender: Sender;
-  cancel(): void;
+  // One client's requests can come through different proxies, so an address counts only for want of a subject.
+  const origin = auth?.subject ?? [socket.remoteAddress, headers['x-forwarded-for']];
+  const name = sessionId ?? JSON.stringify([origin, headers['user-agent'], headers.authorization]);
+  return { name, isSession: sessionId !== undefined, arrivedAt };
 }
 
 /** Brings each cancellation to its request, which came in another POST and may not have been read yet. */
 export class Cancellations {
-  private readonly open = new Map<string, Set<OpenRequest>>();
-  /** The latest senders whose cancellation found no request. */
-  private readonly unmatched = new Map<string, Sender>();
+  private readonly open = new Map<string, Set<() => void>>();
+  /** For the latest cancellations that stopped no request, the time before which theirs must arrive. */
+  private readonly unmatched = new Map<string, number>();
+  /** When the latest requests ended. */
+  private readonly ended = new Map<string, number>();
 
-  /** Gives a function that forgets the request, or nothing if the request has been cancelled already. */
-  admit(sender: Sender, id: RequestId, cancel: () => void): (() => void) | undefined {
+  /**
+   * Gives a function to call when the request has ended, or nothing if it has been cancelled already.
+   * That function is told whether a cancellation may still be on its way.
+   */
+  admit(sender: Sender, id: RequestId, cancel: () => void): ((mayFollow: boolean) => void) | undefined {
     const key = keyOf(sender, id);
-    const early = this.unmatched.get(key);
-    if (early?.marks === sender.marks && early.arrivedAt > sender.arrivedAt) {
-      this.unmatched.delete(key);
-      return undefined;
-    }
-    const request = { sender, cancel };
+    if (sender.arrivedAt < (take(this.unmatched, key) ?? -Infinity)) return undefined;
     const requests = this.open.get(key) ?? new Set();
-    this.open.set(key, requests.add(request));
-    return () => {
-      if (requests.delete(request) && requests.size === 0) this.open.delete(key);
+    this.open.set(key, requests.add(cancel));
+    return (mayFollow) => {
+      if (requests.delete(cancel) && requests.size === 0) this.open.delete(key);
+      if (mayFollow) remember(this.ended, key, performance.now());
     };
   }
 
-  /** Without sessions, two clients can have the same name and id. If it could be either's, neither is cancelled. */
+  /** Cancels every running request that fits, since the one that was meant must not write again. */
   cancel(sender: Sender, id: RequestId): void {
     const key = keyOf(sender, id);
-    const named = [...(this.open.get(key) ?? [])];
-    const meant = named.length > 1 ? named.filter((other) => other.sender.marks === sender.marks) : named;
-    if (meant.length === 1) meant[0]?.cancel();
-    if (named.length > 0 || key.length > LONGEST_KEY) return;
-    this.unmatched.set(key, sender);
-    if (this.unmatched.size > MOST_REMEMBERED)
-      this.unmatched.delete(this.unmatched.keys().next().value as string);
+    const running = [...(this.open.get(key) ?? [])];
+    const isLate = sender.isSession
+      ? running.length === 0 && this.ended.has(key)
+      : sender.arrivedAt - (take(this.ended, key) ?? -Infinity) < NEAR_MS;
+    const wait = sender.isSession ? Infinity : NEAR_MS;
+    if (isLate || running.length === 0) remember(this.unmatched, key, sender.arrivedAt + (isLate ? 0 : wait));
+    else for (const cancel of running) cancel();
   }
 }
 
+/** A digest, since an id can be long and a name can hold a token. */
 function keyOf({ name }: Sender, id: RequestId): string {
-  return JSON.stringify([name, id]);
+  return createHash('sha256')
+    .update(JSON.stringify([name, id]))
+    .digest('base64');
+}
+
+function remember(times: Map<string, number>, key: string, time: number): void {
+  times.delete(key);
+  times.set(key, time);
+  if (times.size > MOST_REMEMBERED) times.delete(times.keys().next().value as string);
+}
+
+function take(times: Map<string, number>, key: string): number | undefined {
+  const time = times.get(key);
+  times.delete(key);
+  return time;
 }

@@ -25,6 +25,8 @@ interface Post {
   readonly auth: Auth | undefined;
   readonly sender: Sender;
   readonly dropped: AbortSignal;
+  /** One of its requests that will get no reply. */
+  withdrawn?: RequestId;
 }
 
 type Deliver = (message: JSONRPCMessage, extra?: MessageExtraInfo) => void;
@@ -36,8 +38,8 @@ const postOf = (extra: Pick<MessageExtraInfo, 'authInfo'> | undefined): Post =>
 export class HttpConnection {
   private readonly transport: StreamableHTTPServerTransport;
   private readonly connected: Promise<void>;
-  /** For each request that has no reply yet, what takes it off the list of those that can be cancelled. */
-  private readonly unanswered = new Map<RequestId | undefined, () => void>();
+  /** The requests that have no reply yet. `end` takes one off the list of those that can be cancelled. */
+  private readonly unanswered = new Map<RequestId | undefined, { post: Post; end(): void }>();
 
   constructor(
     private readonly runtime: Runtime,
@@ -54,6 +56,10 @@ export class HttpConnection {
       ask,
       authOf: (extra) => postOf(extra).auth,
       goneOf: (extra) => postOf(extra).dropped,
+      signalOf: ({ signal, authInfo }) => {
+        const stopped = authInfo?.extra?.stopped as AbortSignal | undefined;
+        return stopped ? AbortSignal.any([signal, stopped]) : signal;
+      },
     });
     this.connected = server.connect(withCancellableIds(this.transport));
     const deliver = this.transport.onmessage as Deliver;
@@ -99,26 +105,39 @@ export class HttpConnection {
     if (cancelled !== undefined) return this.cancellations.cancel(post.sender, cancelled);
     if (!('method' in message && 'id' in message)) return deliver(message, extra);
 
-    const { id } = message;
-    const cancel = (): void => {
+    const { id, method } = message;
+    const { isSession } = post.sender;
+    const stopper = new AbortController();
+    // Without a session the cancellation may be another client's, so the request ends with a reply that says so.
+    const stop = (): void => stopper.abort();
+    const withdraw = (): void => {
       deliver({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
-      this.withdraw(id);
+      post.withdrawn = id;
+      this.forget(id);
     };
-    const forget = this.cancellations.admit(post.sender, id, cancel);
-    if (forget === undefined) return this.withdraw(id);
     this.forget(id);
-    this.unanswered.set(id, forget);
-    deliver(message, extra);
-  }
-
-  /** The SDK answers a cancelled request with nothing, and would leave its stream open for ever. */
-  private withdraw(id: RequestId): void {
-    this.forget(id);
-    this.transport.closeSSEStream(id);
+    const release = this.cancellations.admit(post.sender, id, isSession ? withdraw : stop);
+    const end = (): void => release?.(isSession || (method === 'tools/call' && !stopper.signal.aborted));
+    this.unanswered.set(id, { post, end });
+    if (isSession) return release ? deliver(message, extra) : withdraw();
+    if (!release) stop();
+    const authInfo = extra?.authInfo && { ...extra.authInfo, extra: { post, stopped: stopper.signal } };
+    deliver(message, { ...extra, authInfo });
   }
 
   private forget(id: RequestId | undefined): void {
-    this.unanswered.get(id)?.();
+    const request = this.unanswered.get(id);
+    if (request === undefined) return;
     this.unanswered.delete(id);
+    request.end();
+    // The wait lets the stream carry its last messages, such as the end of a question.
+    const { withdrawn } = request.post;
+    if (withdrawn !== undefined) setImmediate(() => this.closeStream(request.post, withdrawn));
+  }
+
+  /** The SDK answers a cancelled request with nothing, and would leave the stream of its POST open for ever. */
+  private closeStream(post: Post, withdrawn: RequestId): void {
+    const isInUse = [...this.unanswered].some(([id, other]) => other.post === post || id === withdrawn);
+    if (!isInUse) this.transport.closeSSEStream(withdrawn);
   }
 }

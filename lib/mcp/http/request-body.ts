@@ -35,5 +35,7 @@ function readAll(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
     });
     request.once('end', () => resolve(Buffer.concat(chunks.splice(0))));
     request.once('close', () => request.readableEnded || giveUp());
+    // The app that mounts us may have paused it.
+    request.resume();
   });
 }
