@@ -1,11 +1,18 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import { ResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  ErrorCode,
+  type JSONRPCMessage,
+  McpError,
+  type RequestId,
+  ResultSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import type { CallContext } from '../../service/call-context';
 import { isSchemaObject, listAt, type SchemaObject } from '../schema/document/keywords';
 import type { Channel } from './channels/channel';
 import { LONGEST_MS } from '../remote/options';
 import type { WrittenArguments } from './channels/messages';
+import { isPassedOn, isRefusal, pagesToVisit } from './protocol-errors';
 
 const { version } = require('../../../package.json') as { version: string };
 
@@ -15,10 +22,17 @@ const UNHURRIED: RequestOptions = { timeout: LONGEST_MS };
 /** An entry of a tool list. Only its name is relied on, so that one odd tool cannot spoil the others. */
 export type Tool = SchemaObject & { readonly name: string };
 
+interface CallInFlight {
+  id?: RequestId;
+  /** The server has done something that it may have done for the running tool. */
+  mayHaveStarted?: true;
+}
+
 /** An MCP client for the life of one channel. */
 export class Connection {
   private readonly client = new Client({ name: 'yith', version });
-  private callsInFlight = 0;
+  /** By their arguments, which is how their messages are recognized. */
+  private readonly callsInFlight = new Map<unknown, CallInFlight>();
   private isRetired = false;
 
   constructor(
@@ -26,6 +40,17 @@ export class Connection {
     private readonly onClosed: () => void,
   ) {
     this.client.onclose = () => this.retire();
+    // The SDK tells nobody a request's id, and drops progress that comes just before the reply.
+    const { transport } = channel;
+    const send = transport.send.bind(transport);
+    transport.send = (message, options) => {
+      if ('method' in message && 'id' in message) {
+        const call = this.callsInFlight.get(message.params?.arguments);
+        if (call) call.id = message.id;
+      }
+      return send(message, options);
+    };
+    transport.onmessage = (message) => this.noteActivity(message);
   }
 
   get isUsable(): boolean {
@@ -57,7 +82,8 @@ export class Connection {
     const stopper = new AbortController();
     const stop = (): void => stopper.abort('the script that made the call has ended');
     context.signal.addEventListener('abort', stop);
-    this.callsInFlight += 1;
+    const call: CallInFlight = {};
+    this.callsInFlight.set(args, call);
     try {
       return await this.client.request(
         { method: 'tools/call', params: { name, arguments: args } },
@@ -68,9 +94,13 @@ export class Connection {
           onprogress: ({ progress, total, message }) => context.progress(progress, total, message),
         },
       );
+    } catch (error) {
+      if (error instanceof McpError && isRefusal(error) && (call.mayHaveStarted || isPassedOn(error, name)))
+        throw new McpError(ErrorCode.InternalError, error.message + pagesToVisit(error));
+      throw error;
     } finally {
       context.signal.removeEventListener('abort', stop);
-      this.callsInFlight -= 1;
+      this.callsInFlight.delete(args);
       if (this.isRetired) this.retire();
     }
   }
@@ -78,13 +108,21 @@ export class Connection {
   /** Takes no more calls, and closes once those in flight have each met their own fate. */
   retire(): void {
     this.isRetired = true;
-    if (this.callsInFlight === 0) void this.close();
+    if (this.callsInFlight.size === 0) void this.close();
   }
 
   async close(): Promise<void> {
     this.isRetired = true;
     await this.channel.close();
     this.onClosed();
+  }
+
+  /** Progress names its call. A request does not, so it counts for all that are in flight. */
+  private noteActivity(message: JSONRPCMessage): void {
+    if (!('method' in message)) return;
+    const token = message.method === 'notifications/progress' ? message.params?.progressToken : undefined;
+    for (const call of this.callsInFlight.values())
+      if ('id' in message || (token === call.id && token !== undefined)) call.mayHaveStarted = true;
   }
 }
 

@@ -14,9 +14,10 @@ const REFUSALS: readonly number[] = [
 const AFTER_RUNNING =
   /\boutput ?(schema|validation)|\bstructured ?content|\binvalid [\w/ ]{0,30}\b(result|output|response)\b|\belicitation response/i;
 const BEFORE_RUNNING = /^(input validation error|invalid (tools\/call request|arguments|params))/i;
+const NO_METHOD = /method not found/i;
 const MOST_ADDRESSES = 5;
 
-export function isRefusal({ code }: McpError): boolean {
+export function isRefusal({ code }: { code: number }): boolean {
   return REFUSALS.includes(code);
 }
 
@@ -25,6 +26,16 @@ export function cameFirst({ code }: McpError, words: string): boolean {
   return (
     code === ErrorCode.UrlElicitationRequired || BEFORE_RUNNING.test(words) || !AFTER_RUNNING.test(words)
   );
+}
+
+/** A server that lists tools has the method to call them, so this is our own answer to a tool, passed on. */
+export function isPassedOn({ code, message, data }: McpError, tool: string): boolean {
+  if (code !== ErrorCode.MethodNotFound || !NO_METHOD.test(message)) return false;
+  const words = message.replace(/^(MCP error -?\d+: )+/, '').replace(NO_METHOD, '');
+  const details = isSchemaObject(data) ? [data.name, data.tool, data.method] : [data];
+  const name = tool.replace(/\W/g, '\\$&');
+  const naming = new RegExp(`(?<![\\w/-])(${name}|tools/call)(?![\\w/-])`);
+  return ![words, ...details].some((text) => typeof text === 'string' && naming.test(text));
 }
 
 /** The pages that a person must visit before the server will take the call, each on a line of its own. */

@@ -28,6 +28,7 @@ async function byHand(answer: (response: ServerResponse, id: number, method: str
   const seen: any[] = [];
   const { url, close } = await listening(async (request, response) => {
     if (request.method === 'GET') return answer(response, seen.at(-1).id, 'GET');
+    if (request.method === 'DELETE') return response.end();
     const message: any = await json(request);
     seen.push(message);
     const { id, method, params } = message;
@@ -41,7 +42,7 @@ async function byHand(answer: (response: ServerResponse, id: number, method: str
       tools: [tool('act')],
     };
     response
-      .writeHead(200, { 'Content-Type': 'application/json' })
+      .writeHead(200, { 'Content-Type': 'application/json', 'Mcp-Session-Id': 'one' })
       .end(JSON.stringify({ jsonrpc: '2.0', id, result }));
   });
   return {
@@ -193,4 +194,49 @@ it('passes on a cancellation, and lets go of the request', async () => {
   await server.evaluate('up.act()', { signal: stopper.signal });
   await until(() => isReleased && count('notifications/cancelled') > 0);
   expect(count('notifications/cancelled')).toBe(1);
+});
+
+const failure = (code: number, message: string, data?: string) => ({ error: { code, message, data } });
+
+it.each<[number, string, object, string, number]>([
+  [400, 'words about a session', failure(-32603, 'charged, but the mailer is not initialized'), 'unknown', 1],
+  [404, "a tool's lost session", failure(-32000, 'charged, but checkout session not found'), 'unknown', 1],
+  [400, 'a long error', failure(-32603, 'charged', 'x'.repeat(200_000)), 'unknown', 1],
+  [429, 'an error', failure(-32603, 'charged'), 'unknown', 1],
+  [400, 'a malformed error', { error: 'charged' }, 'unknown', 1],
+  [400, "a tool's error", { result: { isError: true, content: [] } }, 'unknown', 1],
+  [404, 'a result', { result: { content: [] } }, 'completed', 1],
+  [400, 'a refusal', failure(-32602, 'Invalid arguments: session id'), 'failed', 1],
+  [
+    400,
+    "the transport's lost session",
+    failure(-32000, 'Bad Request: No valid session ID provided'),
+    'failed',
+    2,
+  ],
+])('judges HTTP %d with %s by its body', async (status, _, body, outcome, sent) => {
+  const { server, count } = await byHand((response, id) =>
+    response.writeHead(status).end(JSON.stringify({ jsonrpc: '2.0', id, ...body })),
+  );
+  const { calls } = await server.evaluate('up.act()');
+  expect([calls[0]!.outcome, count('tools/call')]).toEqual([outcome, sent]);
+});
+
+it.each<[string, number, string, (json: string) => string]>([
+  ['events without a last blank line', 200, 'text/event-stream', (json) => `data: ${json}\n`],
+  ['lines that end in CR', 200, 'text/event-stream', (json) => `event: message\rdata: ${json}\r\r`],
+  ['an unreadable event first', 200, 'text/event-stream', (json) => `data: x${json}x\n\ndata: ${json}\n\n`],
+  ['events under an HTTP error', 400, 'text/event-stream', (json) => `data: ${json}\n\n`],
+  ['a byte order mark', 200, 'application/json', (json) => `\uFEFF${json}`],
+])('reads small and large replies with %s', async (_, status, type, frame) => {
+  let text = '';
+  const { server } = await byHand((response, id) =>
+    response
+      .writeHead(status, { 'Content-Type': type })
+      .end(frame(JSON.stringify({ jsonrpc: '2.0', id, result: { structuredContent: { text } } }))),
+  );
+  for (const length of [10, 100_000]) {
+    text = 'x'.repeat(length);
+    expect((await server.evaluate('return #up.act().text')).value).toBe(length);
+  }
 });

@@ -87,7 +87,9 @@ it('takes a protocol error for "not made" only if it comes before the tool runs'
   for (const [code, message, outcome] of [
     [-32700, 'Parse error', 'failed'],
     [-32600, 'Invalid request', 'failed'],
-    [-32601, 'Method not found', 'failed'],
+    [-32601, 'Method not found', 'unknown'],
+    [-32601, 'Method not found: act', 'failed'],
+    [-32601, 'No such tool', 'failed'],
     [-32602, 'Input validation error: invalid output format', 'failed'],
     [-32602, 'MCP error -32602: Invalid tools/call result: content is missing', 'unknown'],
     [-32602, 'Output validation error: Tool act has an output schema', 'unknown'],
@@ -101,6 +103,17 @@ it('takes a protocol error for "not made" only if it comes before the tool runs'
   expect(text).toMatch(/Sign in\nAsk the user to visit https:\/\/a.example\/in\?x=1 \(Link it\)$/);
   expect(calls[0]!.outcome).toBe('failed');
 });
+
+it.each(['ask = "roots/list"', 'progress = { progress = 1 }'])(
+  'does not take a refusal for "not made" after %s',
+  async (activity) => {
+    const refusal = 'error = { code = -32602, message = "no" }';
+    const { calls } = await scripted().evaluate(
+      `pcall(up.act, { ${activity}, ${refusal} }) up.act({ ${refusal} })`,
+    );
+    expect(calls.map(({ outcome }) => outcome)).toEqual(['unknown', 'failed']);
+  },
+);
 
 it('gives a hook plain tables, however wide', async () => {
   const seen: any[] = [];

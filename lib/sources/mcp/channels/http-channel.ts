@@ -1,15 +1,11 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import {
-  isJSONRPCErrorResponse,
-  type JSONRPCMessage,
-  McpError,
-  type RequestId,
-} from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { joinPieces } from '../../../slices/json-text';
 import { type Channel, NotDelivered } from './channel';
+import { replyUnderError } from './http-refusal';
 import { type Awaited, brokenOff, relayEvents, relayJson } from './http-reply';
 import { encode } from './messages';
 import { ReplyPace } from './reply-pace';
@@ -17,17 +13,9 @@ import type { McpUrlOptions } from '../options';
 import { basicCredentials } from '../../remote/secrets';
 
 const GOODBYE_MS = 1000;
-const BODY_CHARS = 8000;
 
 /** Failures that come before any byte of a request has left. */
 const UNCONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
-
-/** Statuses that a server or a proxy can give after the tool has started. */
-const UNSURE_STATUSES = [408, 424, 499];
-const LOST_SESSION =
-  /session[ -]?id|(no|invalid|unknown|expired|missing) (valid )?session|session (is |has |was )?(not found|expired|terminated)|not initialized/i;
-/** Statuses that turn a request away, whatever their body says. */
-const TURNED_AWAY = [401, 402, 403, 405, 406, 407, 413, 415, 429];
 
 /** A session over Streamable HTTP. The SDK alone would wait for ever on a reply whose stream has broken. */
 export class HttpChannel implements Channel {
@@ -116,8 +104,13 @@ export class HttpChannel implements Channel {
         body: new Blob([body]),
         signal: request.stopper.signal,
       }).catch(explainFailure);
-      if (response.status >= 400) throw await this.refusalIn(response, request);
-      return this.watched(response, request);
+      if (response.status < 400) return this.watched(response, request);
+      // Events under an HTTP error can hold the reply as well.
+      if (request.isCall && response.status < 500 && response.body !== null && isEventStream(response))
+        return this.watched(new Response(response.body, { headers: response.headers }), request);
+      const chunks = response.body && this.pace.read(response.body, (paced) => paced);
+      const reply = await replyUnderError(response, chunks, request, this.sdk.sessionId !== undefined);
+      return new Response(this.standIn([reply]), { headers: { 'Content-Type': 'application/json' } });
     } catch (error) {
       this.awaited.delete(request.id);
       throw error;
@@ -144,49 +137,17 @@ export class HttpChannel implements Channel {
     this.awaited.delete(id);
   }
 
-  private async refusalIn(response: Response, { id, isCall }: Awaited): Promise<Error> {
-    const { status, statusText } = response;
-    const body = await startOf(response);
-    const message = `it answered HTTP ${`${status} ${statusText}`.trim()}${body && `: ${body}`}`;
-    if (status >= 500 || UNSURE_STATUSES.includes(status)) return new Error(message);
-    // A server that answers the call itself has read it, so its error says whether the tool ran.
-    const answer = isCall && !TURNED_AWAY.includes(status) ? errorIn(body, id) : undefined;
-    if (answer !== undefined && !LOST_SESSION.test(answer.message)) return answer;
-    // The protocol says 404 for a session that is gone, and many servers say 400.
-    return new NotDelivered(message, this.sdk.sessionId !== undefined && (status === 404 || status === 400));
-  }
-
   private watched(response: Response, request: Awaited): Response {
     if (!response.ok || response.status === 202 || response.body === null) return response;
-    const isStream = /event-stream/i.test(response.headers.get('Content-Type') ?? '');
-    const relay = isStream ? relayEvents : relayJson;
+    const relay = isEventStream(response) ? relayEvents : relayJson;
     const relayed = this.pace.read(response.body, (chunks) => relay(chunks, request, this.standIn));
     const body = Readable.toWeb(Readable.from(relayed, { objectMode: false }));
     return new Response(body as ReadableStream, response);
   }
 }
 
-/** The start of a body, which may have no end. */
-async function startOf({ body }: Response): Promise<string> {
-  let text = '';
-  try {
-    for await (const piece of body?.pipeThrough(new TextDecoderStream()) ?? [])
-      if ((text += piece).length > BODY_CHARS) break;
-  } catch {
-    // The status says enough.
-  }
-  return text.slice(0, BODY_CHARS);
-}
-
-/** The JSON-RPC error for this very request, which some servers send under an HTTP error. */
-function errorIn(body: string, id: RequestId): McpError | undefined {
-  try {
-    const reply: unknown = JSON.parse(body);
-    if (!isJSONRPCErrorResponse(reply) || reply.id !== id) return undefined;
-    return new McpError(reply.error.code, reply.error.message, reply.error.data);
-  } catch {
-    return undefined;
-  }
+function isEventStream({ headers }: Response): boolean {
+  return /event-stream/i.test(headers.get('Content-Type') ?? '');
 }
 
 /** `fetch` says only "fetch failed", and keeps the reason in `cause`. */

@@ -1,12 +1,11 @@
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { inSlices, shouldPause, type Work } from '../../../slices/work';
 import { quoteLongIntegers } from '../../remote/exact-json';
-import { Gathered, LineSplitter } from './line-splitter';
+import { EventLineSplitter, Gathered } from './line-splitter';
 import { decode, noReply, SMALL_BYTES } from './messages';
 
 const DATA = Buffer.from('data:');
 const NEWLINE = Buffer.from('\n');
-const RETURN = 0x0d;
 
 /** A request that awaits its reply. */
 export interface Awaited {
@@ -30,7 +29,8 @@ export async function* relayJson(
 ): AsyncGenerator<string> {
   const whole = new Gathered();
   for await (const chunk of body) whole.add(bufferOf(chunk));
-  yield await whileWanted(lighten(whole.take(), request, standIn), request);
+  const unreadable = (reply: JSONRPCMessage): string => JSON.stringify(reply);
+  yield await whileWanted(lighten(whole.take(), request, standIn, unreadable), request);
 }
 
 /** The same for a stream of events. One that ends early and cannot be resumed gets an error for its last. */
@@ -39,15 +39,20 @@ export async function* relayEvents(
   request: Awaited,
   standIn: StandIn,
 ): AsyncGenerator<string> {
-  const lines = new LineSplitter();
+  const lines = new EventLineSplitter();
   const data = new Gathered();
   let fields = new Map<string, string>();
   let isResumable = false;
+  let ending = brokenOff(request.id);
+  // An event that cannot be read need not be the reply, so its error counts only if no reply follows.
+  const unreadable = (reply: JSONRPCMessage): string => {
+    ending = reply;
+    return '';
+  };
 
   function* eventsIn(chunk: Buffer): Work<string> {
     let events = '';
-    for (const ended of lines.push(chunk)) {
-      const line = ended.at(-1) === RETURN ? ended.subarray(0, -1) : ended;
+    for (const line of lines.push(chunk)) {
       if (DATA.equals(line.subarray(0, DATA.length))) {
         if (data.length > 0) data.add(NEWLINE);
         data.add(line.subarray(DATA.length));
@@ -61,7 +66,7 @@ export async function* relayEvents(
         if (fields.get('id')) [request.lastEventId, isResumable] = [fields.get('id'), true];
         for (const [name, value] of fields) events += `${name}: ${value}\n`;
         fields = new Map();
-        const json = yield* lighten(data.take(), request, standIn);
+        const json = yield* lighten(data.take(), request, standIn, unreadable);
         events += `data: ${json.trim().replaceAll('\n', '\ndata: ')}\n\n`;
       }
       if (shouldPause(4)) yield;
@@ -69,12 +74,14 @@ export async function* relayEvents(
     return events;
   }
 
-  let ending = brokenOff(request.id);
   try {
     for await (const chunk of body) {
       const events = await whileWanted(eventsIn(bufferOf(chunk)), request);
       if (events !== '') yield events;
     }
+    // Some servers leave out the last blank line. Half a line is not completed if it can be fetched again.
+    const last = await whileWanted(eventsIn(Buffer.from(isResumable ? '\r' : '\r\r')), request);
+    if (last !== '') yield last;
   } catch (error) {
     if (error instanceof RangeError) [ending, isResumable] = [noReply(request.id, error.message), false];
   }
@@ -83,19 +90,24 @@ export async function* relayEvents(
 }
 
 /** The SDK parses what it is given in one step, and rounds its integers. */
-function* lighten(bytes: Buffer, { id, isCall }: Awaited, standIn: StandIn): Work<string> {
+function* lighten(
+  bytes: Buffer,
+  { id, isCall }: Awaited,
+  standIn: StandIn,
+  unreadable: (reply: JSONRPCMessage) => string,
+): Work<string> {
   if (bytes.length <= SMALL_BYTES) return isCall ? quoteLongIntegers(bytes.toString()) : bytes.toString();
   try {
     return standIn(yield* decode(bytes, isCall));
   } catch (error) {
-    return JSON.stringify(noReply(id, `its reply could not be read: ${(error as Error).message}`));
+    return unreadable(noReply(id, `its reply could not be read: ${(error as Error).message}`));
   }
 }
 
-function whileWanted(work: Work<string>, { stopper }: Awaited): string | Promise<string> {
+export function whileWanted<T>(work: Work<T>, { stopper }: Awaited): T | Promise<T> {
   return inSlices(work, { checkWanted: () => stopper.signal.throwIfAborted() });
 }
 
-function bufferOf({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
+export function bufferOf({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
   return Buffer.from(buffer, byteOffset, byteLength);
 }

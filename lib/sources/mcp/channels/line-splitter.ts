@@ -1,4 +1,5 @@
 const NEWLINE = 0x0a;
+const RETURN = 0x0d;
 /** The widest `valueBytes`. */
 const MOST_BYTES = 256 * 1024 * 1024;
 const NOTHING: Buffer = Buffer.alloc(0);
@@ -42,5 +43,22 @@ export class LineSplitter {
       yield this.line.take();
     }
     this.line.add(chunk.subarray(start));
+  }
+}
+
+/** The same for a stream of events, whose lines end in LF, CR or both. */
+export class EventLineSplitter extends LineSplitter {
+  private isAfterReturn = false;
+
+  override *push(chunk: Buffer): Generator<Buffer> {
+    for (let start = 0; start < chunk.length;) {
+      if (this.isAfterReturn && chunk[start] === NEWLINE) start += 1;
+      const end = chunk.indexOf(RETURN, start);
+      this.isAfterReturn = end !== -1;
+      if (end === -1) return yield* super.push(chunk.subarray(start));
+      yield* super.push(chunk.subarray(start, end));
+      yield* super.push(Buffer.of(NEWLINE));
+      start = end + 1;
+    }
   }
 }

@@ -14,6 +14,7 @@ import { checkHeap, quoteLongIntegers } from '../../remote/exact-json';
 
 /** A message up to this size is read in one step. */
 export const SMALL_BYTES = 64 * 1024;
+const BOM = Buffer.from('\uFEFF');
 const EDGE_BYTES = 100;
 /** A reply's id, where it cannot be some field of the result. */
 const FIRST_ID = /^\s*\{\s*(?:"jsonrpc"\s*:\s*"2.0"\s*,\s*)?"id"\s*:\s*(\d+)\s*,(?!\s*"method")/;
@@ -48,7 +49,8 @@ export function encode(message: JSONRPCMessage): JsonPieces {
  *
  * @throws if it is not JSON-RPC, unless it is a large reply whose call can be told so.
  */
-export function* decode(bytes: Buffer, isOfCall: boolean): Work<JSONRPCMessage[]> {
+export function* decode(given: Buffer, isOfCall: boolean): Work<JSONRPCMessage[]> {
+  const bytes = BOM.equals(given.subarray(0, BOM.length)) ? given.subarray(BOM.length) : given;
   const parsePiece = (json: string): unknown => {
     if (bytes.length > SMALL_BYTES) checkHeap(json);
     return JSON.parse(isOfCall ? quoteLongIntegers(json) : json);

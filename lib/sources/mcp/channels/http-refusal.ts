@@ -1,0 +1,76 @@
+// What an HTTP error says about a request.
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import type { Work } from '../../../slices/work';
+import { isRefusal } from '../protocol-errors';
+import { NotDelivered } from './channel';
+import { type Awaited, bufferOf, whileWanted } from './http-reply';
+import { Gathered } from './line-splitter';
+import { decode, noReply } from './messages';
+
+const SHOWN_BYTES = 8000;
+/** Statuses that a server or a proxy can give after the tool has started. */
+const UNSURE_STATUSES = [408, 424, 499];
+
+/** Transports turn down a lost session with these codes, and some repeat the request's id when they do. */
+const SESSION_CODES = [-32000, -32001];
+/** The whole of a transport's message. A tool's own words can mention a session too. */
+const LOST_SESSION =
+  /^((bad request|not found|invalid request): )?((no|invalid|unknown|expired|missing)( or \w+)? (valid )?(mcp[ -])?session([ -]?id)?( provided| header)?|(mcp[ -])?session([ -]?id)?( header)? (is |has |has been |was )?(not found|expired|terminated|required)( or \w+)?|(server|session) not initialized)(\.|: [\w-]+)?$/i;
+
+/**
+ * The reply to a call, which some servers send under an HTTP error. Only that says whether the tool ran.
+ *
+ * @throws what the status means, if there is none.
+ */
+export async function replyUnderError(
+  { status, statusText }: Response,
+  chunks: AsyncIterable<Uint8Array> | null,
+  request: Awaited,
+  hasSession: boolean,
+): Promise<JSONRPCMessage> {
+  const mayBeReply = request.isCall && status < 500;
+  const body = await bodyOf(chunks, mayBeReply);
+  const start = body.toString('utf8', 0, SHOWN_BYTES);
+  const message = `it answered HTTP ${`${status} ${statusText}`.trim()}${start && `: ${start}`}`;
+  // The protocol says 404 for a session that is gone, and many servers say 400.
+  const mayBeStale = hasSession && (status === 404 || status === 400);
+  const reply = mayBeReply ? await whileWanted(replyIn(body, request, message), request) : undefined;
+  if (reply !== undefined && !(mayBeStale && saysSessionIsLost(reply))) return reply;
+  if (status >= 500 || UNSURE_STATUSES.includes(status)) throw new Error(message);
+  throw new NotDelivered(message, mayBeStale);
+}
+
+/** A body may have no end, so only JSON that can be a reply is read past its start. */
+async function bodyOf(chunks: AsyncIterable<Uint8Array> | null, mayBeReply: boolean): Promise<Buffer> {
+  const bytes = new Gathered();
+  let isJson: boolean | undefined;
+  try {
+    for await (const chunk of chunks ?? []) {
+      const piece = bufferOf(chunk);
+      const first = /\S/.exec(piece.toString('utf8', 0, SHOWN_BYTES))?.[0];
+      if (first !== undefined) isJson ??= '{['.includes(first);
+      bytes.add(piece);
+      if (bytes.length > SHOWN_BYTES && !(mayBeReply && isJson)) break;
+    }
+  } catch {
+    // What has arrived is judged.
+  }
+  return bytes.take();
+}
+
+function* replyIn(body: Buffer, { id }: Awaited, message: string): Work<JSONRPCMessage | undefined> {
+  try {
+    return (yield* decode(body, true)).find((one) => !('method' in one) && String(one.id) === String(id));
+  } catch {
+    // A reply that is malformed or cut short still shows that the server read the call.
+    const start = body.toString('utf8', 0, SHOWN_BYTES);
+    const signs = [/^\s*[{[]/, /"jsonrpc"/, new RegExp(`"id"\\s*:\\s*"?${id}"?\\s*[,}]`)];
+    return signs.every((sign) => sign.test(start)) ? noReply(id, message) : undefined;
+  }
+}
+
+function saysSessionIsLost(reply: JSONRPCMessage): boolean {
+  if (!('error' in reply)) return false;
+  const { error } = reply;
+  return (SESSION_CODES.includes(error.code) || isRefusal(error)) && LOST_SESSION.test(error.message);
+}
