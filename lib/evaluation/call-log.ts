@@ -1,4 +1,5 @@
 import type { ApiFunction } from '../catalog/model';
+import type { KeptText, KeptTexts } from '../reply/kept-texts';
 import { ARGS_CHARS, fullerTexts, RESULT_CHARS } from '../reply/list-writes';
 import type { CallRecord, ErrorKind, EvaluationError } from '../reply/result';
 import { summarize, summarizeJson } from '../reply/summarize-values';
@@ -7,15 +8,6 @@ import type { Effect } from '../service/effect';
 import type { JsonPieces } from '../slices/json-text';
 import { detached, shorten } from '../text/cut-text';
 import type { Span } from './environment';
-
-/** How much of a write's arguments, or of its result, is kept for telling it from others. */
-const FULLER_CHARS = { atFirst: 32_000, later: 1500 };
-const CHARS_AT_FIRST = 500_000;
-
-/** Counts what the logs of one evaluation keep beyond their records. */
-export interface KeptChars {
-  count: number;
-}
 
 /** One run of the handler. */
 interface Attempt {
@@ -39,20 +31,22 @@ export class CallLog {
   private readonly attempts: Attempt[] = [];
   private outcome: CallRecord['outcome'] = 'refused';
   private ending: { result?: string; error?: string } = {};
-  private fuller: { args?: string; result?: string } | undefined;
+  private fuller: { args?: KeptText; result?: KeptText } | undefined;
 
   /** Only a summary of the arguments is kept: a thousand large ones would fill the server's memory. */
   constructor(
     fn: ApiFunction,
     request: GuestCall,
-    private readonly kept: KeptChars,
+    private readonly kept: KeptTexts,
   ) {
     this.name = fn.name;
     this.effect = fn.effect;
     this.line = request.line;
     this.args = summarize(request.args, ARGS_CHARS);
     if (fn.effect !== 'read' && this.args.includes('…'))
-      this.fuller = { args: this.keep((chars) => summarize(request.args, chars)) };
+      this.fuller = {
+        args: kept.keep(`${fn.name} args`, ARGS_CHARS, (chars) => summarize(request.args, chars)),
+      };
   }
 
   /** Whether some run of a write's handler did, or may have, taken effect. */
@@ -91,7 +85,10 @@ export class CallLog {
     const result = summarizeJson(value, RESULT_CHARS);
     this.ending = { result };
     if (result.includes('…'))
-      this.fuller = { ...this.fuller, result: this.keep((chars) => summarizeJson(value, chars)) };
+      this.fuller = {
+        ...this.fuller,
+        result: this.kept.keep(`${this.name} result`, RESULT_CHARS, (chars) => summarizeJson(value, chars)),
+      };
   }
 
   fail({ kind, message }: EvaluationError): void {
@@ -106,12 +103,6 @@ export class CallLog {
     const record = { name, effect, args, line, outcome, ...this.ending, durationMs };
     if (this.fuller) fullerTexts.set(record, this.fuller);
     return record;
-  }
-
-  private keep(summary: (chars: number) => string): string {
-    const text = detached(summary(FULLER_CHARS[this.kept.count < CHARS_AT_FIRST ? 'atFirst' : 'later']));
-    this.kept.count += text.length;
-    return text;
   }
 
   private settle(failure?: ErrorKind): void {

@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import { KeptTexts } from '../reply/kept-texts';
 import { nilNote, recordAsListNote, silentHabitNote } from '../reply/hints/silent-habits';
 import * as limitErrors from '../reply/limit-errors';
 import { replyText } from '../reply/reply-text';
@@ -11,7 +12,7 @@ import { currentCall } from '../service/call-context';
 import { inSlices } from '../slices/work';
 import { type CallHost, startCall } from './api-call';
 import { Approvals, type Asker } from './approvals';
-import { CallLog, type KeptChars } from './call-log';
+import { CallLog } from './call-log';
 import { Clock } from './clock';
 import type { Environment } from './environment';
 import { type Ending, explainOutcome, withFatal, withValueOnDemand } from './explain-outcome';
@@ -44,7 +45,7 @@ export class Evaluation implements CallHost {
   readonly clock: Clock;
   readonly pages = new Pages();
   private readonly calls: CallLog[] = [];
-  private readonly kept: KeptChars = { count: 0 };
+  private readonly kept = new KeptTexts();
   /** The latest errors that the script was given, by the id of their call. It may end with one of them. */
   private readonly failures = new Map<number, EvaluationError>();
   private fatal: EvaluationError | undefined;

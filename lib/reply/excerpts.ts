@@ -19,10 +19,10 @@ const MOST_SPANS = 32;
 const [BEFORE, AFTER] = [8, 12];
 
 /** For each text, a function that shortens it to a length. */
-export function excerptsOf(texts: readonly string[]): ((chars: number) => string)[] {
+export function excerptsOf(texts: readonly string[], mostParts = MOST_PARTS): ((chars: number) => string)[] {
   const telling: Span[][] = texts.map(() => []);
   const common: Span[][] = texts.map(() => []);
-  for (const column of columnsOf(texts)) {
+  for (const column of columnsOf(texts, mostParts)) {
     for (const [part, peers] of withPeers(column)) {
       const differs = peers.length > 0 || column.length < texts.length;
       (differs ? telling : common)[part.owner]?.push(...spansOf(part, peers));
@@ -42,7 +42,7 @@ export function excerptsOf(texts: readonly string[]): ((chars: number) => string
 }
 
 /** Lines up the parts that have the same key. Columns of rarer keys come first, so a long list cannot crowd them out. */
-function columnsOf(texts: readonly string[]): Part[][] {
+function columnsOf(texts: readonly string[], mostParts: number): Part[][] {
   const byKey = new Map<string, Part[][]>();
   for (const [owner, text] of texts.entries()) {
     const seen = new Map<string, number>();
@@ -55,7 +55,7 @@ function columnsOf(texts: readonly string[]): Part[][] {
       (columns[index] ??= []).push({ owner, start, text: text.slice(start, end), keyChars: key.length });
     };
     for (const match of text.matchAll(PART_START)) {
-      if (++count * texts.length > MOST_PARTS) break;
+      if (++count * texts.length > mostParts) break;
       endPart(match.index + 1);
       [start, key] = [match.index + 1, match[1] ?? ''];
     }

@@ -1,5 +1,6 @@
 import { shorten } from '../text/cut-text';
 import { excerptsOf } from './excerpts';
+import { DETAIL_CHARS, type KeptText } from './kept-texts';
 import type { CallRecord } from './result';
 
 const DONE = 'These writes completed. Do not repeat them:';
@@ -8,13 +9,16 @@ const UNKNOWN = 'These writes may or may not have happened. Check before you rep
 export const ARGS_CHARS = 300;
 export const RESULT_CHARS = 500;
 const ERROR_CHARS = 200;
-/** Lengths of a call's arguments and of its result, tried in turn until the list fits. */
-const DETAIL_CHARS = [Infinity, 120, 60, 45, 30];
+/** The length of a call's arguments and result while some of the doubtful calls are left out. */
+const CROWDED_CHARS = 60;
 const SHORTEST_CHARS = 240;
-const MOST_GAPS = 5;
+const FEWEST_GAPS = 5;
 
 /** More of a write's JSON than its record has, in which to look for what sets it apart. */
-export const fullerTexts = new WeakMap<CallRecord, { readonly args?: string; readonly result?: string }>();
+export const fullerTexts = new WeakMap<
+  CallRecord,
+  { readonly args?: KeptText; readonly result?: KeptText }
+>();
 
 interface Write {
   readonly call: CallRecord;
@@ -41,11 +45,23 @@ export function listWrites(calls: readonly CallRecord[], errorText: string): (ch
     ...(done.length > 0 ? [DONE, ...account(done)] : []),
     ...(unknown.length > 0 ? [UNKNOWN, ...account(unknown)] : []),
   ];
-  const all = render((group) => [...group]);
-  const abridged = [...render(runs), ...gaps(writes)];
+  const unmade = writes.filter(({ call }) => call.outcome === 'failed' || call.outcome === 'refused');
+  // Completed calls are abridged first: the others are the ones that the model must act on.
+  const abridged = (most: number): (Write | string)[] => [
+    ...render((group) => runs(group, group === done ? 2 : most)),
+    ...gaps(unmade, Math.max(most, FEWEST_GAPS)),
+  ];
+  /** The ways to list them, from the fullest, each with the lengths to try. */
+  function* layouts(): Generator<[(Write | string)[], number[]]> {
+    yield [render((group) => [...group]), [Infinity, ...DETAIL_CHARS]];
+    yield [abridged(Infinity), DETAIL_CHARS];
+    for (let most = Math.max(unknown.length, unmade.length) >> 1; most > 2; most >>= 1)
+      yield [abridged(most), [CROWDED_CHARS]];
+    yield [abridged(2), DETAIL_CHARS];
+  }
   return (chars) => {
-    for (const entries of [all, abridged]) {
-      for (const detail of DETAIL_CHARS.slice(entries === all ? 0 : 1)) {
+    for (const [entries, details] of layouts()) {
+      for (const detail of details) {
         const text = textWithin(entries, detail, chars);
         if (text !== undefined) return text;
       }
@@ -59,10 +75,14 @@ export function listWrites(calls: readonly CallRecord[], errorText: string): (ch
 function describe(calls: readonly CallRecord[], errorText: string): [CallRecord, Write][] {
   const excerpts = (field: 'args' | 'result'): ((index: number, chars: number) => string) => {
     const texts = calls.map((call) => fullerTexts.get(call)?.[field] ?? call[field] ?? '');
-    let known: ReturnType<typeof excerptsOf> | undefined;
+    const whole = [...new Set(texts.filter((text) => typeof text === 'string'))];
+    let known: Map<string, ((chars: number) => string) | undefined> | undefined;
     return (index, chars) => {
       const text = texts[index] ?? '';
-      return text.length <= chars ? text : ((known ??= excerptsOf(texts))[index]?.(chars) ?? '');
+      if (typeof text !== 'string') return text.get(chars) ?? '';
+      if (text.length <= chars) return text;
+      known ??= new Map(excerptsOf(whole).map((excerpt, at) => [whole[at] ?? '', excerpt]));
+      return known.get(text)?.(chars) ?? '';
     };
   };
   const [args, result] = [excerpts('args'), excerpts('result')];
@@ -100,22 +120,21 @@ function textWithin(entries: readonly (Write | string)[], detail: number, chars:
   return text.length <= chars ? text : undefined;
 }
 
-/** For each function, how many calls there were, with the first and the last: where to go on from. */
-function runs(group: readonly Write[]): (Write | string)[] {
+/** For each function, about `most` calls: the first ones, a count of the rest, and the last, to go on from. */
+function runs(group: readonly Write[], most: number): (Write | string)[] {
   return byName(group, nameOf).flatMap((same) => {
-    if (same.length <= 3) return same;
-    const between = `  ... ${same.length - 2} more calls of ${nameOf(same[0])} ...`;
-    return [same[0], between, ...same.slice(-1)];
+    if (same.length <= most + 1) return same;
+    const between = `  ... ${same.length - most} more calls of ${nameOf(same[0])} ...`;
+    return [...same.slice(0, most - 1), between, ...same.slice(-1)];
   });
 }
 
 /** Names the calls that were not made. Otherwise the model would take all between a first and a last as done. */
-function gaps(writes: readonly Write[]): (Write | string)[] {
-  const unmade = writes.filter(({ call }) => call.outcome === 'failed' || call.outcome === 'refused');
+function gaps(unmade: readonly Write[], most: number): (Write | string)[] {
   if (unmade.length === 0) return [];
   return [
-    `${unmade.length} other calls failed and were not made${unmade.length > MOST_GAPS ? ', such as' : ''}:`,
-    ...unmade.slice(0, MOST_GAPS),
+    `${unmade.length} other calls failed and were not made${unmade.length > most ? ', such as' : ''}:`,
+    ...unmade.slice(0, most),
   ];
 }
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Doc, LuaFunction, LuaService, Param } from 'yith';
+import { Doc, LuaError, LuaFunction, LuaService, Param } from 'yith';
 import { summarize } from '../../lib/reply/summarize-values';
 import { Probe } from '../support/probe';
 import { useServers } from '../support/servers';
@@ -84,6 +84,24 @@ it.each([
   const { lines } = await listed('1', { outputChars, call });
   const names = lines.map((line) => /"to":"(\w+)"/.exec(line)![1]);
   expect([new Set(names).size, names[0], names.at(-1)]).toEqual([count, 'alice1', 'carol100']);
+});
+
+it('shows what differs in the middle of each of many long writes', async () => {
+  const call = 'for n = 1, 50 do save({ html = long:rep(9) .. name .. n .. "!" .. long:rep(9) }) end';
+  const { lines } = await listed('1', { call });
+  const names = NAMES.flatMap((name) => Array.from({ length: 50 }, (_, n) => `${name}${n + 1}!`));
+  expect(lines).toEqual(names.map((name) => expect.stringContaining(name)));
+});
+
+it('abridges the completed writes before those that are unknown or were not made', async () => {
+  const probe = new Probe((_context, { n }) => {
+    if (n % 50 === 7) throw new Error('lost');
+    if (n % 50 === 20) throw new LuaError('no');
+  });
+  const call = 'for n = 1, 250 do pcall(save, { n = n, to = name .. "@customers.example.com" }) end';
+  const { lines } = await listed('1', { probe, call, outputChars: 6000 });
+  const shown = lines.map((line) => Number(/"n":(\d+)/.exec(line)![1]) % 50);
+  expect(shown).toEqual([1, 0, ...Array(15).fill(7), ...Array(15).fill(20)]);
 });
 
 it('gives the error of an unknown write that the script caught', async () => {
