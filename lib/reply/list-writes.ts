@@ -61,6 +61,7 @@ export function listWrites(calls: readonly CallRecord[], errorText: string): (ch
   }
   return (chars) => {
     for (const [entries, details] of layouts()) {
+      if (textWithin(entries, Math.min(...details), chars) === undefined) continue;
       for (const detail of details) {
         const text = textWithin(entries, detail, chars);
         if (text !== undefined) return text;
@@ -96,7 +97,9 @@ function describe(calls: readonly CallRecord[], errorText: string): [CallRecord,
       const words = call.error.slice(`${call.name}: `.length).replace(/\s+/g, ' ');
       return `${start} error: ${shorten(words, Math.min(detail, ERROR_CHARS))}`;
     };
-    return [call, { call, ordinal: index + 1, line }];
+    // Several layouts try the same line.
+    const known: Record<number, string> = {};
+    return [call, { call, ordinal: index + 1, line: (detail) => (known[detail] ??= line(detail)) }];
   });
 }
 
