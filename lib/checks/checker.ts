@@ -20,8 +20,13 @@ export interface Request {
   readonly value: JsonPieces;
 }
 
+export interface Outcome extends Answer {
+  /** Why the process could not start, as a code such as `EMFILE`. */
+  readonly notStarted?: string;
+}
+
 interface Job extends Request {
-  settle(answer: Answer): void;
+  settle(answer: Outcome): void;
 }
 
 /**
@@ -35,7 +40,7 @@ export class Checker {
   private child: ChildProcess | undefined;
   private timer: NodeJS.Timeout | undefined;
 
-  ask(request: Request): Promise<Answer> {
+  ask(request: Request): Promise<Outcome> {
     const { owner, signal } = request;
     return new Promise((resolve) => {
       const drop = (): void => this.drop(job);
@@ -82,11 +87,11 @@ export class Checker {
       const pipe = (this.child ??= this.start()).stdio?.[CHECKER_FD] as Socket | undefined;
       for (const piece of [`${job.milliseconds}\n${job.task}\n`, ...job.value, '\n']) pipe?.write(piece);
     } catch (error) {
-      queueMicrotask(() => this.fail(notStarted(error)));
+      queueMicrotask(() => job === this.running && this.failToStart(error));
     }
   }
 
-  private finish(answer: Answer): void {
+  private finish(answer: Outcome): void {
     const job = this.running;
     if (job === undefined) return;
     const more = this.waiting.get(job.owner);
@@ -95,9 +100,14 @@ export class Checker {
     this.runNext();
   }
 
-  private fail(how: string): void {
+  private failToStart(error: unknown): void {
+    const { code = 'it ended' } = error as NodeJS.ErrnoException;
+    this.fail(`could not start (${code})`, code);
+  }
+
+  private fail(how: string, notStarted?: string): void {
     this.stop();
-    this.finish({ error: `the process that checks it ${how}` });
+    this.finish({ error: `the process that checks it ${how}`, notStarted });
   }
 
   private stop(): void {
@@ -107,6 +117,8 @@ export class Checker {
   }
 
   private start(): ChildProcess {
+    // Written by scripts/build-guest.js. The path holds from lib/ and from dist/.
+    const program = require('../../dist/checker-program.js') as string;
     // What fits the server's heap fits this one.
     const heapMb = Math.ceil(getHeapStatistics().heap_size_limit / 2 ** 20);
     const child = spawn(
@@ -121,17 +133,23 @@ export class Checker {
         windowsHide: true,
       },
     );
-    child.on('error', (error) => child === this.child && this.fail(notStarted(error)));
-    child.on('exit', () => child === this.child && this.fail('ended, perhaps for lack of memory'));
+    let hasStarted = false;
+    child.on('error', (error) => child === this.child && this.failToStart(error));
+    child.on('exit', (_code, signal) => {
+      // Node aborts when it cannot make its threads. A kill means that the machine has no memory to spare.
+      if (child !== this.child) return;
+      if (hasStarted || signal === 'SIGKILL') this.fail('ended, perhaps for lack of memory');
+      else this.failToStart({});
+    });
     child.unref();
     const pipe = child.stdio?.[CHECKER_FD] as Socket | undefined;
     if (!pipe) return child;
     pipe.on('error', () => undefined).unref?.();
-    onLines(pipe, (line) => child === this.child && this.finish(JSON.parse(line) as Answer));
-    // Written by scripts/build-guest.js. The path holds from lib/ and from dist/.
-    child.stdin?.on('error', () => undefined).end(require('../../dist/checker-program.js') as string);
+    onLines(pipe, (line) => {
+      if (line === '') hasStarted = true;
+      else if (child === this.child) this.finish(JSON.parse(line) as Answer);
+    });
+    child.stdin?.on('error', () => undefined).end(program);
     return child;
   }
 }
-
-const notStarted = (error: unknown): string => `could not start (${(error as NodeJS.ErrnoException).code})`;

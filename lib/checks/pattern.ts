@@ -1,14 +1,18 @@
 import { JsonText } from '../slices/json-text';
-import { mayWait, shouldPause, type Work } from '../slices/work';
+import { shouldPause, type Work } from '../slices/work';
 import { longestQuickText } from './pattern-cost';
 import { runCheck } from './run-check';
 
 /** A time limit costs a thread, so texts share one. */
 const BATCH = { texts: 2000, chars: 2 ** 20 };
 
+/** The objects of a list mostly have the same keys. */
+const REMEMBERED = { keys: 2000, chars: 100 };
+
 /** An author's regular expression, for texts that come from a script or a handler. */
 export class Pattern {
   private readonly longestQuick: number;
+  private readonly byKey = new Map<string, boolean>();
 
   constructor(private readonly expression: RegExp) {
     this.longestQuick = longestQuickText(expression);
@@ -37,6 +41,18 @@ export class Pattern {
     return matches;
   }
 
+  /** Like {@link testAll}, but it remembers the short ones, so that they need no time limit the next time. */
+  *testKeys(keys: readonly string[], seconds: number): Work<boolean[]> {
+    const known = keys.map((key) => this.byKey.get(key));
+    if (!known.includes(undefined)) return known as boolean[];
+    const matches = yield* this.testAll(keys, seconds);
+    if (keys.length > REMEMBERED.keys) return matches;
+    if (this.byKey.size > REMEMBERED.keys) this.byKey.clear();
+    for (const [index, key] of keys.entries())
+      if (key.length <= REMEMBERED.chars) this.byKey.set(key, matches[index] as boolean);
+    return matches;
+  }
+
   private testBatch(texts: readonly string[], start: number, seconds: number): Work<boolean[]> {
     const batch: string[] = [];
     let chars = 0;
@@ -48,7 +64,8 @@ export class Pattern {
     const { source, flags } = this.expression;
     return runCheck({
       seconds,
-      here: chars > 4 * BATCH.chars && mayWait() ? undefined : () => batch.map((text) => this.test(text)),
+      isLarge: chars > 4 * BATCH.chars,
+      here: () => batch.map((text) => this.test(text)),
       *request() {
         const json = new JsonText();
         for (const [index, text] of batch.entries()) {

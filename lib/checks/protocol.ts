@@ -1,4 +1,5 @@
 // A request to a checker is three lines of JSON: the time limit in milliseconds, the task and the value.
+// A checker writes an empty line once it has started, and then one line for each request.
 import type { Readable } from 'node:stream';
 
 export const CHECKER_FD = 3;

@@ -3,9 +3,10 @@ import { currentCall } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
 import type { JsonPieces } from '../slices/json-text';
 import { mayWait, shouldPause, waitFor, type Work } from '../slices/work';
-import type { Checker } from './checker';
+// It is loaded now, since at a limit on descriptors it could not be.
+import { Checker } from './checker';
 import type { Task } from './protocol';
-import { withinTime } from './time-limit';
+import { canLimitTime, withinTime } from './time-limit';
 
 /** How long a check may hold the server's own thread. */
 const HERE_MS = 100;
@@ -30,24 +31,31 @@ export class CheckFailed extends LuaError {
 export interface Check<Result> {
   /** The time limit for a small value. */
   readonly seconds: number;
-  /** Absent when the value is too large to try on the server's thread. */
-  readonly here: (() => Result) | undefined;
+  /** Set when its time is in proportion to the value, so that it can do without a limit if it must. */
+  readonly isLinear?: boolean;
+  /** Set when the value is too large to try on the server's thread first. */
+  readonly isLarge: boolean;
+  readonly here: () => Result;
+  /** Gives what takes the place of `here`, if that cannot take a large value. */
+  load?(value: JsonPieces): Work<() => Result>;
   /** The same check for a checker. */
   request(): Work<{ task: Task; value: JsonPieces }>;
 }
 
 const banned = new Set<unknown>();
-let checkers: Record<'quick' | 'slow', Checker> | undefined;
+const [quick, slow] = [new Checker(), new Checker()];
 
 /** Gives the check's result, or throws {@link CheckFailed}. */
 export function* runCheck<Result>(check: Check<Result>): Work<Result> {
-  const { here, seconds } = check;
-  if (here && !mayWait()) return withinTime(seconds * 1000, here) ?? tooSlow(seconds * 1000);
+  const { here, seconds, isLarge } = check;
+  // Work that cannot wait checks the author's own values.
+  if (!mayWait())
+    return canLimitTime() ? (withinTime(seconds * 1000, here) ?? tooSlow(seconds * 1000)) : here();
   const { auth, signal } = currentCall.getStore() ?? {};
   const owner = auth?.subject ?? signal;
   // Looking at the clock first keeps two checks that each use all their time out of one turn of the event loop.
   if (shouldPause(Infinity)) yield;
-  if (here && !banned.has(owner)) {
+  if (!isLarge && !banned.has(owner) && canLimitTime()) {
     const result = withinTime(HERE_MS, here);
     if (result !== undefined) return result;
     banned.add(owner);
@@ -57,22 +65,24 @@ export function* runCheck<Result>(check: Check<Result>): Work<Result> {
   const { task, value } = yield* check.request();
   const request = { owner, signal, value, task: JSON.stringify(task, withFiniteNumbers) };
   const extraMs = Math.floor((1000 * value.reduce((sum, { length }) => sum + length, 0)) / BYTES_PER_SECOND);
-  const { quick, slow } = (checkers ??= makeCheckers());
   const limit = seconds * 1000 + extraMs;
   for (const [checker, milliseconds] of [
     [quick, QUICK_MS + extraMs],
     [slow, limit],
   ] as const) {
-    const { result, error } = yield* waitFor(checker.ask({ ...request, milliseconds }));
+    const { result, error, notStarted } = yield* waitFor(checker.ask({ ...request, milliseconds }));
+    if (notStarted !== undefined) {
+      // A stall is better than refusing a valid value.
+      const run = isLarge && check.load ? yield* check.load(value) : here;
+      if (shouldPause(Infinity)) yield;
+      // At a limit on processes, a time limit would get no thread either.
+      if (notStarted !== 'EAGAIN' && canLimitTime()) return withinTime(limit, run) ?? tooSlow(limit);
+      if (check.isLinear) return run();
+    }
     if (error !== undefined) throw new CheckFailed(error);
     if (result !== undefined) return result as Result;
   }
   return tooSlow(limit);
-}
-
-function makeCheckers(): Record<'quick' | 'slow', Checker> {
-  const { Checker } = require('./checker') as typeof import('./checker');
-  return { quick: new Checker(), slow: new Checker() };
 }
 
 function tooSlow(milliseconds: number): never {

@@ -1,4 +1,7 @@
 import childProcess from 'node:child_process';
+import fs from 'node:fs';
+import vm from 'node:vm';
+import { Transform } from 'class-transformer';
 import * as v from 'class-validator';
 import { Field, Int } from 'yith';
 import { INTEGER, list, object, schemaService, STRING } from '../support/schemas';
@@ -42,6 +45,12 @@ describe('a schema', () => {
     controller.abort();
     expect((await endless).error?.kind).toBe('cancelled');
     expect((await server.evaluate(`return f({ v = ${SLOW} })`)).value).toBe('taken');
+  });
+
+  it('checks the format of a long text in a checker', async () => {
+    const answer = serving({ format: 'regex' }).evaluate('f({ v = ("a"):rep(6e5) .. "(" })');
+    await nextCheck();
+    expect((await answer).text).toContain('args.v must');
   });
 
   it('fails only the call whose checker dies', async () => {
@@ -97,6 +106,106 @@ describe('a schema', () => {
   });
 });
 
+describe('a long key', () => {
+  const under = (items: object) => serving({ additionalProperties: list(items) });
+  const many = filled(4000, 't[i] = -1');
+
+  it('costs nothing more for each branch that fails below it', async () => {
+    const server = under({ anyOf: [STRING, INTEGER] });
+    expect((await server.evaluate(`return f({ v = { [("/"):rep(2e5)] = ${many} } })`)).value).toBe('taken');
+  });
+
+  it.each([3, 2e5, 26e6])('is found again, among its like, from errors: %d characters', async (length) => {
+    const like = length > 1e6 ? '' : `[("~"):rep(${length}) .. "a"] = { 1, 2 },`;
+    const { text } = await under({ minimum: 0 }).evaluate(
+      `f({ v = { ${like} [("~"):rep(${length}) .. "/"] = { 1, -7 } } })`,
+    );
+    expect(text).toMatch(/args.v\["~~~.*"\]\[2\] must be at least 0, got -7/);
+  });
+});
+
+describe('a time limit', () => {
+  const NAME = /^[a-z]+(?:[A-Z0-9][a-z]*)*$/;
+  const limits = jest.spyOn(vm.Script.prototype, 'runInContext');
+  const seen: string[] = [];
+  const Noted = v.ValidateBy({ name: 'noted', validator: { validate: (item) => seen.push(item.name) > 0 } });
+  class Item {
+    @v.Matches(NAME) @v.IsString() name!: string;
+  }
+  class Order {
+    @Field(() => [Item]) items!: Item[];
+    @Field(() => Item, { optional: true }) @Noted checked?: Item;
+    @Field(() => Item, { optional: true }) @Transform(({ value }) => seen.push(value.name)) changed?: Item;
+  }
+  const fn = testApi().taking(Order);
+  const items = (name: string) => `items = ${filled(3000, `t[i] = { name = ${name} }`)}`;
+  beforeEach(() => limits.mockClear());
+
+  it('is shared by the objects of a list', async () => {
+    expect((await fn.receives(`{ ${items('"a" .. i')} }`)).items).toHaveLength(3000);
+    expect(limits.mock.calls.length).toBeLessThan(30);
+    expect(await fn.refuses(`{ ${items('i % 1500 == 0 and "!" or "a"')} }`)).toMatch(
+      /items\[1500\].name must match.*\n.*items\[3000\].name must match/,
+    );
+  });
+
+  it.each(['checked', 'changed'])('is over before the author sees a %s value', async (field) => {
+    expect(await fn.refuses(`{ ${items('"a"')}, ${field} = { name = "!" } }`)).toContain(
+      `${field}.name must`,
+    );
+    expect(seen).toEqual([]);
+  });
+
+  it('is shared by the keys of the tables in a list', async () => {
+    const server = serving(
+      list({ patternProperties: { [NAME.source]: INTEGER }, additionalProperties: false }),
+    );
+    const call = (key: string) =>
+      server.evaluate(`return f({ v = ${filled(3000, `t[i] = { [${key}] = 1 }`)} })`);
+    expect((await call('"a" .. i')).value).toBe('taken');
+    expect(limits.mock.calls.length).toBeLessThan(50);
+    expect((await call('i == 2999 and "!" or "a"')).text).toContain('unknown field args.v[2999]["!"]');
+  });
+});
+
+describe('when no checker can start', () => {
+  async function withoutCheckers(code: string, schema: object, value: string) {
+    const server = serving(schema);
+    await server.evaluate('return 1');
+    const living = checkers().filter((child) => child.exitCode === null && child.signalCode === null);
+    await Promise.all(living.map((child) => new Promise((end) => child.on('exit', end).kill('SIGKILL'))));
+    spawn.mockClear().mockImplementationOnce(() => {
+      throw Object.assign(new Error(code), { code });
+    });
+    const { text } = await server.evaluate(`return f({ v = ${value} })`);
+    expect(spawn.mock.results.map(({ type }) => type)).toEqual(['throw']);
+    spawn.mockClear();
+    return text;
+  }
+  const large = filled(300_000, 't[i] = i');
+
+  it.each(['EMFILE', 'EAGAIN'])('the server checks a large value itself: %s', async (code) => {
+    expect(await withoutCheckers(code, list(INTEGER), large)).toContain('taken');
+    expect(await withoutCheckers(code, list({ maximum: 299_999 }), large)).toContain(
+      'v[300000] must be at most',
+    );
+  });
+
+  it('a pattern still has its time limit', async () =>
+    expect(await withoutCheckers('EMFILE', { pattern: PATTERN }, ENDLESS)).toContain('within 2 seconds'));
+
+  it('a time limit does not abort a process that has no descriptors left', () => {
+    const program = `
+      const { canLimitTime, withinTime } = require('./dist/checks/time-limit');
+      canLimitTime();
+      try { for (;;) fs.openSync('/dev/null'); } catch {}
+      fs.writeSync(1, String(canLimitTime() && withinTime(1000, () => 'done')));`;
+    if (!fs.existsSync('/bin/sh')) return;
+    const args = ['-c', 'ulimit -n 64; exec "$0" -e "$1"', process.execPath, program];
+    expect(childProcess.execFileSync('/bin/sh', args, { encoding: 'utf8' })).toBe('done');
+  });
+});
+
 describe('a decorated class', () => {
   const api = testApi();
   const SameAs = v.ValidateBy({
@@ -114,6 +223,9 @@ describe('a decorated class', () => {
     @v.IsOptional() @v.IsByteLength(0, 200_000) @v.Contains('é') @v.NotContains('x') bytes?: string;
     @v.IsOptional() @v.IsDataURI() uri?: string;
     @v.IsOptional() @v.IsHSL() colour?: string;
+    @v.IsOptional() @v.IsDecimal() amount?: string;
+    @v.IsOptional() @v.IsBase64() file?: string;
+    @v.IsOptional() @v.MaxLength(5, { message: '$value is too long' }) code?: string;
   }
   const fn = api.taking(Form);
 
@@ -125,6 +237,7 @@ describe('a decorated class', () => {
 
   it.each([
     'own = "b"',
+    'file = ("abcd"):rep(100000)',
     'uri = "data:," .. ("a,"):rep(200000)',
     `ids = ${filled(600_000, 't[i] = i')}`,
     'text = ("😀\\u{FE0F}"):rep(100002)',
@@ -145,6 +258,8 @@ describe('a decorated class', () => {
     ['bytes = ("é"):rep(100001)', /bytes must have 0 to 200000 bytes/],
     ['bytes = ("x"):rep(100001)', /must contain "é".*\n.*must not contain "x"/],
     ['uri = "data:," .. ("a,"):rep(200000) .. "<"', /uri must be a data uri/],
+    ['amount = ("1"):rep(200000)', /amount must be a decimal/],
+    ['code = ("$property"):rep(3e6)', /code: codecode/],
     ['colour = (" "):rep(200000)', /colour must be a HSL color/],
   ])('refuses %s', async (field, problem) => expect(await fn.refuses(`{ ${field} }`)).toMatch(problem));
 });

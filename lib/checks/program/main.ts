@@ -4,7 +4,6 @@ import { setFlagsFromString } from 'node:v8';
 import { readReturned } from '../../marshal/read-returned';
 import { atOnce } from '../../slices/work';
 import { compileUnits } from '../../sources/schema/validation/compile-units';
-import { Pattern } from '../pattern';
 import { type Answer, CHECKER_FD, isJsonText, onLines, type Task } from '../protocol';
 import { withinTime } from '../time-limit';
 
@@ -18,8 +17,9 @@ const prepared = new Map<string, Check>();
 function prepare(task: Task): Check {
   if (task.kind === 'schema') return atOnce(compileUnits(task.units, task.dialect, task.allErrors));
   if (task.kind === 'json') return (text) => isJsonText(text as string);
-  const pattern = new Pattern(new RegExp(task.source, task.flags));
-  return (texts) => (texts as string[]).map((text) => pattern.test(text));
+  const expression = new RegExp(task.source, task.flags);
+  // Unlike `test`, `search` starts at the beginning whatever the flags are.
+  return (texts) => (texts as string[]).map((text) => text.search(expression) >= 0);
 }
 
 function answer([milliseconds = '', task = '', json = '']: readonly string[]): Answer {
@@ -46,6 +46,7 @@ setFlagsFromString('--no-regexp-tier-up');
 
 // The pipe is all that keeps this process alive, so it ends with the server.
 const pipe = new Socket({ fd: CHECKER_FD });
+pipe.write('\n');
 const lines: string[] = [];
 onLines(pipe, (line) => {
   if (lines.push(line) === 3) pipe.write(`${JSON.stringify(answer(lines.splice(0)))}\n`);

@@ -11,6 +11,7 @@ import { type Work, shouldPause, stepsFor } from '../../../slices/work';
 import type { Condition, Rule } from '../bindings';
 import { reachesLeaves } from '../types/contradictions';
 import { SIZE_RULES } from '../types/declaration';
+import { ArgumentWalk, PostponedMatches } from './postponed-matches';
 
 /** How many items go down a rule's slow path together. */
 const BATCH = 2000;
@@ -43,10 +44,13 @@ export function* applyRules(subject: Subject, walk: Walk): Work<void> {
   const before = walk.count;
   for (let stage = 0; stage < 3 && walk.count === before; stage++) {
     for (const rule of rules) {
-      if (stage === (SIZE_RULES.has(rule.name) ? 0 : rule.custom ? 2 : 1))
-        yield* applyRule(rule, subject, walk);
+      if (stage !== (SIZE_RULES.has(rule.name) ? 0 : rule.custom ? 2 : 1)) continue;
+      if (rule.custom && walk instanceof ArgumentWalk && walk.matches && !(yield* walk.matches.clearField()))
+        return;
+      yield* applyRule(rule, subject, walk);
     }
   }
+  if (walk instanceof ArgumentWalk && walk.matches?.isFull) yield* walk.matches.finish();
 }
 
 /** class-validator takes the promise of an async condition for true, and its rejection must not end the process. */
@@ -61,9 +65,9 @@ function* applyRule(rule: Rule, subject: Subject, walk: Walk): Work<void> {
   try {
     if (rule.condition && !holds(rule.condition, subject)) return;
     if (rule.each) yield* testItems(rule, subject, subject.value, walk);
-    else if (isSlow(rule, subject.value))
+    else if (!isSlow(rule, subject.value)) test(rule, subject, subject.value, walk);
+    else if (!postpone(rule, subject, subject.value, walk))
       yield* testSlowly(rule, subject, [[undefined, subject.value]], walk);
-    else test(rule, subject, subject.value, walk);
   } catch (error) {
     reportThrown(subject, error, walk);
     walk.path.length = depth;
@@ -84,14 +88,12 @@ function* testItems(rule: Rule, subject: Subject, container: unknown, walk: Walk
     if (batch.length === BATCH || (isNested && batch.length > 0))
       yield* testSlowly(rule, subject, batch.splice(0), walk);
     // Quick items join a batch that has begun, so that problems keep their order.
-    if (!isNested && (batch.length > 0 || isSlow(rule, item))) {
-      batch.push([segment, item]);
-      continue;
-    }
     walk.path.push(segment);
     if (isNested) yield* testItems(rule, subject, item, walk);
-    else test(rule, subject, item, walk);
+    else if (batch.length === 0 && !isSlow(rule, item)) test(rule, subject, item, walk);
+    else if (batch.length > 0 || !postpone(rule, subject, item, walk)) batch.push([segment, item]);
     walk.path.pop();
+    if (walk instanceof ArgumentWalk && walk.matches?.isFull) yield* walk.matches.finish();
     if (walk.isCrowded) yield* walk.settle();
   }
   if (batch.length > 0) yield* testSlowly(rule, subject, batch, walk);
@@ -102,6 +104,18 @@ type Item = readonly [Segment | undefined, unknown];
 
 function isSlow(rule: Rule, given: unknown): boolean {
   return rule.slowPath?.takes(valueFor(rule, given)) === true;
+}
+
+/** Whether the test of a value that is slow, and at the walk's place, has been put off. */
+function postpone(rule: Rule, subject: Subject, text: unknown, walk: Walk): boolean {
+  if (rule.name !== 'matches' || !rule.slowPath || !(walk instanceof ArgumentWalk)) return false;
+  return (walk.matches ??= new PostponedMatches(walk)).add({
+    slowPath: rule.slowPath,
+    text,
+    path: [...walk.path],
+    refuse: () => test(rule, subject, text, walk, false),
+    fail: (error) => walk.reportThrown('could not be checked', error),
+  });
 }
 
 function* testSlowly(rule: Rule, subject: Subject, items: readonly Item[], walk: Walk): Work<void> {

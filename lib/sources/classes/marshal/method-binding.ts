@@ -11,6 +11,7 @@ import { mustBut } from '../../../marshal/problems';
 import { Walk } from '../../../marshal/walk';
 import type { Work } from '../../../slices/work';
 import { checkConstraints } from './check-constraints';
+import { ArgumentWalk } from './postponed-matches';
 import { readParameters } from './read-parameters';
 import { writeValue } from './value-writer';
 
@@ -22,7 +23,7 @@ export class MethodBinding implements FunctionBinding {
   ) {}
 
   readArguments(args: readonly unknown[], options: MarshalOptions): Work<Checked<unknown[]>> {
-    return readParameters(this.parameters, args, new Walk([''], options));
+    return readParameters(this.parameters, args, new ArgumentWalk(options));
   }
 
   *writeResult(value: unknown, limits: ValueLimits): Work<Written> {

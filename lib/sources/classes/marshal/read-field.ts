@@ -9,6 +9,7 @@ import type { Walk } from '../../../marshal/walk';
 import { entriesOf } from '../../../slices/containers';
 import { type Work, shouldPause, stepsFor } from '../../../slices/work';
 import type { FieldBinding } from '../bindings';
+import { ArgumentWalk } from './postponed-matches';
 
 /** Passed in, because reading a value and reading its fields call each other. */
 export type ValueReader = (type: ValueType, value: unknown, walk: Walk) => Work<unknown>;
@@ -36,6 +37,7 @@ export function* readField(
   // With @Field, the type is what a script sends, and the transform may make anything of it.
   const before = walk.count;
   const built = yield* read(type, value, walk);
+  if (walk instanceof ArgumentWalk && walk.matches && !(yield* walk.matches.clearField())) return built;
   return walk.count > before ? undefined : applyTransforms(built, walk);
 }
 

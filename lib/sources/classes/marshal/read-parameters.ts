@@ -5,6 +5,7 @@ import { setKey } from '../../../slices/containers';
 import type { Work } from '../../../slices/work';
 import { applyRules } from './apply-rules';
 import { copyDefault } from './copy-default';
+import { ArgumentWalk } from './postponed-matches';
 import { readAbsent, readField } from './read-field';
 import { readValue } from './read-value';
 
@@ -34,6 +35,7 @@ export function* readParameters(
     walk.path[0] = field.name;
     yield* applyRules({ field, value: values[index], holder, isHolderBroken }, walk);
   }
+  if (walk instanceof ArgumentWalk && walk.matches) yield* walk.matches.finish();
   if (walk.pending.length > 0) yield* walk.settle();
   return walk.count === 0 ? { ok: true, value: values } : walk.failure();
 }

@@ -4,8 +4,9 @@ import { Pattern } from '../../../checks/pattern';
 import { isJsonText } from '../../../checks/protocol';
 import { runCheck } from '../../../checks/run-check';
 import { JsonText } from '../../../slices/json-text';
-import { mayWait, shouldPause, stepsFor, type Work } from '../../../slices/work';
+import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import type { SlowPath } from '../bindings';
+import { KNOWN_RULES } from './known-rules';
 
 const CHECK_SECONDS = 10;
 const LONG_TEXT = 100_000;
@@ -21,9 +22,13 @@ export interface Original {
   test(value: unknown): unknown;
 }
 
-/** No real value of these is anywhere near `LONG_TEXT`, and each takes a long text apart before it says so. */
-const SHORT_FORMATS = `isLatLong isLatitude isLongitude isFqdn isHSL isIBAN isIdentityCard isPassportNumber
-  isISO31661Alpha2 isISO31661Alpha3 isTimeZone isRgbColor isCreditCard isIsbn isMacAddress isIp`.split(/\s+/);
+/** The formats that a long text can really have. Each reads it in one quick pass. */
+const LONG_FORMATS = new Set(
+  `isString isAlpha isAlphanumeric isAscii isBase32 isBase58 isBase64 isHexadecimal isOctal isNumberString isLowercase
+  isUppercase isFullWidth isHalfWidth isVariableWidth isMultibyte isSurrogatePair isUrl isMagnetURI`.split(
+    /\s+/,
+  ),
+);
 
 const BY_RULE = new Map<string, (original: Original) => SlowPath | undefined>([
   ['matches', matches],
@@ -41,11 +46,14 @@ const BY_RULE = new Map<string, (original: Original) => SlowPath | undefined>([
   ['isStrongPassword', ({ test }) => onLongText((text) => Boolean(test(text.slice(0, LONG_TEXT))))],
   ['isDataURI', isDataUri],
   ['isJson', () => oneByOne(isLongText, isJson)],
-  ...SHORT_FORMATS.map((name) => [name, () => onLongText(() => false)] as const),
 ]);
 
 export function slowPathOf(rule: string, original: Original): SlowPath | undefined {
-  return BY_RULE.get(rule)?.(original);
+  const own = BY_RULE.get(rule);
+  if (own) return own(original);
+  // No real value of any other format is near `LONG_TEXT`, and many take a long text apart before they say so.
+  const isFormat = KNOWN_RULES.get(rule)?.domain === 'string' || /^isL(at|ong)itude$/.test(rule);
+  return isFormat && !LONG_FORMATS.has(rule) ? onLongText(() => false) : undefined;
 }
 
 function matches({ constraints: [source, flags], message }: Original): SlowPath | undefined {
@@ -124,8 +132,10 @@ function isDataUri({ test }: Original): SlowPath {
 function isJson(text: string): Work<boolean> {
   return runCheck({
     seconds: CHECK_SECONDS,
+    isLinear: true,
     // A time limit cannot stop `JSON.parse`.
-    here: text.length > 5 * LONG_TEXT && mayWait() ? undefined : () => isJsonText(text),
+    isLarge: text.length > 5 * LONG_TEXT,
+    here: () => isJsonText(text),
     *request() {
       const json = new JsonText();
       yield* json.addString(text);

@@ -1,9 +1,13 @@
 import type { ValidationArguments } from 'class-validator';
 import { namesImpossibleDay } from '../../../marshal/dates';
+import { head } from '../../../text/cut-text';
 import type { Condition, Rule, RuleDomain, SlowPath } from '../bindings';
 import { DATE_TEXT_RULES, KNOWN_RULES, type KnownRule } from './known-rules';
 import { slowPathOf } from './slow-paths';
 import type { Validation, Validator } from './validator-storage';
+
+/** More than is shown of a problem. A message can quote a value of any length. */
+const LONGEST_MESSAGE = 4000;
 
 /** One use of a class-validator constraint, as a rule that can be run and described. */
 export class ValidatorRule implements Rule {
@@ -125,12 +129,15 @@ const ADAPTERS = new Map<string, (value: unknown, constraints: readonly unknown[
 
 /** Fills in class-validator's tokens, except `$property`, which becomes the path. */
 function fillIn(message: string, args: ValidationArguments): string {
-  return message.replace(/\$(value|target|constraint(\d+))/g, (_token, word: string, position?: string) => {
-    if (word === 'target') return args.targetName;
-    const value: unknown = position === undefined ? args.value : args.constraints[Number(position) - 1];
-    if (position === undefined && typeof value === 'object') return 'the value';
-    return Array.isArray(value) ? value.join(', ') : String(value);
-  });
+  return head(message, LONGEST_MESSAGE).replace(
+    /\$(value|target|constraint(\d+))/g,
+    (_token, word: string, position?: string) => {
+      if (word === 'target') return args.targetName;
+      const value: unknown = position === undefined ? args.value : args.constraints[Number(position) - 1];
+      if (position === undefined && typeof value === 'object') return 'the value';
+      return Array.isArray(value) ? value.join(', ') : head(String(value), LONGEST_MESSAGE);
+    },
+  );
 }
 
 /** What follows the property in a message that starts with it. */

@@ -16,7 +16,7 @@ import { defaultOf, type SchemaView, type Variant } from '../document/variant';
 import { fieldNamesIn, variantsForTable, variantsIn } from './choose-branches';
 import { expectedOf, mismatch } from './expected-values';
 import { standInFor } from './stand-ins';
-import { matchKeys, partsOf, TableBuilder } from './table-parts';
+import { AHEAD, matchKeys, matchKeysAhead, partsOf, TableBuilder } from './table-parts';
 
 /** Only so many unknown keys can be shown. */
 const MOST_NAMED = 10;
@@ -94,6 +94,7 @@ export class ArgumentReader {
       const item = items[index];
       this.walk.path[last] = index;
       if (index <= leading) candidates = variantsIn(variants.map((variant) => variant.item(index)));
+      if (index > leading && index % AHEAD.items === 1) yield* matchKeysAhead(candidates, items, index);
       list[index] =
         typeof item === 'object'
           ? yield* this.read(candidates, item)

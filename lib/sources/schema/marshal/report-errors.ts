@@ -4,9 +4,9 @@ import { propertyOf } from '../../../marshal/value-forms';
 import { formatPath, type Segment, type Walk } from '../../../marshal/walk';
 import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { requirementOf } from '../document/keyword-constraints';
-import { pointerKeys } from '../document/definitions';
 import type { Variant } from '../document/variant';
 import { UNIONS } from '../validation/compile-units';
+import { PathReader } from '../validation/error-paths';
 import type { SchemaError } from '../validation/validator';
 import { nounOfType } from './expected-values';
 import { IntendedBranches } from './intended-branches';
@@ -35,13 +35,14 @@ export function* reportErrors(errors: readonly SchemaError[], context: ErrorCont
   const unionPaths = new Set(
     errors.flatMap(({ keyword, instancePath }) => (UNIONS.has(keyword) ? instancePath : [])),
   );
+  const paths = new PathReader();
   const unions: Located[] = [];
   const causes: Located[] = [];
   const explained = new Set<string>();
   for (const error of errors) {
     if (shouldPause(64)) yield;
     if (error.keyword === 'if' || error.keyword === 'propertyNames') continue;
-    const located = locate(error, root);
+    const located = yield* locate(error, root, paths);
     const ancestors = ancestorsOf(error.instancePath);
     if (UNIONS.has(error.keyword)) {
       unions.push(located);
@@ -152,14 +153,15 @@ function ancestorsOf(pointer: string): string[] {
   return steps.map((_, index) => steps.slice(0, index + 1).join('/'));
 }
 
-function locate(error: SchemaError, root: unknown): Located {
+function* locate(error: SchemaError, root: unknown, paths: PathReader): Work<Located> {
   let value = root;
-  const segments = pointerKeys(error.instancePath).map((key) => {
+  const segments: Segment[] = [];
+  for (const step of error.instancePath.split('/').slice(1)) {
+    const key = yield* paths.keyOf(value as object, step);
     // Only the value can tell an index from a key that is made of digits.
-    const segment = Array.isArray(value) ? Number(key) : key;
+    segments.push(Array.isArray(value) ? Number(key) : key);
     value = propertyOf(value as object, key);
-    return segment;
-  });
+  }
   return {
     ...error,
     segments,

@@ -3,16 +3,14 @@ import { JSON_TYPE } from '../../../catalog/value-types';
 import { CheckFailed } from '../../../checks/run-check';
 import { shownSafely } from '../../../marshal/describe-values';
 import { JsonWriter } from '../../../marshal/json-writer';
-import { readReturned } from '../../../marshal/read-returned';
 import { Walk } from '../../../marshal/walk';
 import { WriteBudget } from '../../../marshal/write-budget';
-import { type JsonPieces, joinPieces } from '../../../slices/json-text';
-import { parseJson } from '../../../slices/parse-json';
+import type { JsonPieces } from '../../../slices/json-text';
 import { plainTables } from '../../../slices/plain-tables';
 import type { Work } from '../../../slices/work';
 import { isDtoClass } from '../../classes/types/dto-members';
 import type { SchemaDocument } from '../document/schema-document';
-import { SIZES, validatorOf } from '../validation/validator';
+import { parseWritten, SIZES, validatorOf } from '../validation/validator';
 import { DeclaredFields } from './declared-fields';
 import { reportErrors } from './report-errors';
 
@@ -46,15 +44,9 @@ function* validate(output: SchemaDocument, written: JsonPieces, steps: number, w
     return walk.report(() => `its outputSchema is invalid: ${validator.message}`);
   // Bytes count as one step, however many they are.
   const size = Math.max(steps, written.reduce((sum, { length }) => sum + length, 0) / 128);
-  const json = size > SIZES.large ? undefined : yield* plainTables(yield* parse(written));
+  const json = size > SIZES.large ? undefined : yield* plainTables(yield* parseWritten(written));
   const errors = yield* validator.errorsIn({ json, size, written }, CHECK_SECONDS);
   if (errors.length === 0) return;
-  const root = json ?? (yield* parse(written));
+  const root = json ?? (yield* parseWritten(written));
   yield* reportErrors(errors, { walk, root, variants: output.root.variants, show: shownSafely });
-}
-
-/** What the script would get. */
-function* parse(written: JsonPieces): Work<unknown> {
-  const read = yield* readReturned(yield* parseJson(joinPieces(written)), '');
-  return read.ok ? read.value.json : undefined;
 }

@@ -4,7 +4,9 @@ import type AjvCore from 'ajv/dist/core';
 import type * as References from 'ajv/dist/vocabularies/core/ref';
 import type { FormatsPlugin } from 'ajv-formats';
 import { shouldPause, type Work } from '../../../slices/work';
+import { head } from '../../../text/cut-text';
 import { isSchemaObject, patternOf } from '../document/keywords';
+import { compileWithShortPaths, forgetKeys } from './error-paths';
 import { UNIQUE_ITEMS } from './unique-items';
 
 /** The keyword that stands for `$ref`. Ajv's own compiles its target at once, so a chain of them fills the stack. */
@@ -25,7 +27,7 @@ export type Validate = (value: unknown) => FoundError[];
 export const UNIONS: ReadonlySet<string> = new Set(['anyOf', 'oneOf']);
 
 /** A value can be wrong in a million places, of which few are shown. */
-const MOST = { errors: 1000, chars: 2 ** 20 };
+const MOST = { errors: 1000, chars: 2 ** 20, keyChars: 2 ** 21 };
 
 const OPTIONS: Options = {
   strict: false,
@@ -87,7 +89,7 @@ function* compileIn(ajv: AjvCore, units: readonly unknown[]): Work<ValidateFunct
   for (let next; (next = stack.pop());) {
     const { position, isReady } = next;
     if (isReady) {
-      (compiled[position] as SchemaEnv).validate = ajv.compile(units[position] as object);
+      (compiled[position] as SchemaEnv).validate = compileWithShortPaths(ajv, units[position] as object);
     } else if (!entered.has(position)) {
       entered.add(position);
       stack.push({ position, isReady: true });
@@ -118,7 +120,9 @@ function unitKeyword(compiled: readonly SchemaEnv[]): CodeKeywordDefinition {
 }
 
 function errorsOf(validate: ValidateFunction, value: unknown): FoundError[] {
-  if (validate(value)) return [];
+  const isValid = validate(value);
+  forgetKeys();
+  if (isValid) return [];
   const all = validate.errors ?? [];
   // The errors hold the value, which the function would keep until its next call.
   validate.errors = null;
@@ -131,11 +135,12 @@ function errorsOf(validate: ValidateFunction, value: unknown): FoundError[] {
     // Only its own error names the key when `propertyNames` holds a reference.
     const owner = all[index + 1]?.keyword === 'propertyNames' ? all[index + 1]?.params : undefined;
     const isOfKey = typeof error.data === 'string' && error.data === owner?.propertyName;
-    const propertyName = error.propertyName ?? (isOfKey ? (error.data as string) : undefined);
+    const key = error.propertyName ?? (isOfKey ? (error.data as string) : undefined);
+    const propertyName = key && head(key, MOST.keyChars);
     found.push({
       keyword,
       instancePath,
-      params: keyword === 'enum' ? {} : params,
+      params: keyword === 'enum' ? {} : withShortKeys(params),
       message,
       propertyName,
       origin,
@@ -143,4 +148,14 @@ function errorsOf(validate: ValidateFunction, value: unknown): FoundError[] {
     chars += instancePath.length + (propertyName?.length ?? 0);
   }
   return found;
+}
+
+/** A path shows only the start of a key. */
+function withShortKeys(params: ErrorObject['params']): ErrorObject['params'] {
+  return Object.fromEntries(
+    Object.entries(params).map(([name, value]) => [
+      name,
+      typeof value === 'string' ? head(value, 100) : value,
+    ]),
+  );
 }

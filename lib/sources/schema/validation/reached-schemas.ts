@@ -30,6 +30,7 @@ export interface ReachedSchemas {
   /** What each copy was made from. */
   readonly origins: readonly SchemaObject[];
   readonly isCostly: boolean;
+  readonly hasFormat: boolean;
 }
 
 export function* reachedSchemas(document: SchemaDocument): Work<ReachedSchemas> {
@@ -60,7 +61,9 @@ class Copier {
       if (this.needsWhole) return undefined;
       if (shouldPause(UNIT_SIZE)) yield;
     }
-    return { units, origins: this.origins, isCostly: this.keepsWhole || this.weight > LIGHT };
+    const { origins } = this;
+    const hasFormat = origins.some(({ format }) => format !== undefined);
+    return { units, origins, hasFormat, isCostly: this.keepsWhole || this.weight > LIGHT };
   }
 
   private positionOf(schema: unknown): number {

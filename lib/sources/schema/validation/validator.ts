@@ -1,6 +1,9 @@
 import { CheckFailed, runCheck } from '../../../checks/run-check';
-import type { JsonPieces } from '../../../slices/json-text';
-import type { Work } from '../../../slices/work';
+import { readReturned } from '../../../marshal/read-returned';
+import { type JsonPieces, joinPieces } from '../../../slices/json-text';
+import { parseJson } from '../../../slices/parse-json';
+import { plainTables } from '../../../slices/plain-tables';
+import { stepsFor, type Work } from '../../../slices/work';
 import type { SchemaObject } from '../document/keywords';
 import type { SchemaDocument } from '../document/schema-document';
 import { compileUnits, type FoundError, type Validate } from './compile-units';
@@ -13,6 +16,9 @@ export const SIZES = {
   /** Is not worth trying on the server's thread. */
   large: 200_000,
 };
+
+/** A time limit cannot stop a format in the middle of one text, so a text of this many steps is for a checker. */
+const LONG_TEXT = 4096;
 
 const SHALLOW = { depth: 7, width: 1000 };
 
@@ -76,7 +82,7 @@ export class Validator {
   }
 
   private *run(validate: Validate, { json, size, written }: Subject, seconds: number): Work<FoundError[]> {
-    const { units, isCostly } = this.reached;
+    const { units, isCostly, hasFormat } = this.reached;
     if (size <= SIZES.small && !isCostly) return validate(json);
     const task = {
       kind: 'schema',
@@ -84,14 +90,34 @@ export class Validator {
       dialect: this.dialect,
       allErrors: validate !== this.quick,
     } as const;
+    const isLarge = size > SIZES.large || (hasFormat && size > LONG_TEXT && hasLongText(json));
     return yield* runCheck({
       seconds,
-      here: size > SIZES.large ? undefined : () => validate(json),
+      isLinear: !isCostly,
+      isLarge,
+      here: () => validate(json),
+      *load(value) {
+        const plain = yield* plainTables(yield* parseWritten(value));
+        return () => validate(plain);
+      },
       *request() {
         return { task, value: typeof written === 'function' ? yield* written() : written };
       },
     });
   }
+}
+
+/** What a script would get. */
+export function* parseWritten(written: JsonPieces): Work<unknown> {
+  const read = yield* readReturned(yield* parseJson(joinPieces(written)), '');
+  return read.ok ? read.value.json : undefined;
+}
+
+function hasLongText(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return stepsFor(value) > LONG_TEXT;
+  return Array.isArray(value)
+    ? value.some(hasLongText)
+    : Object.keys(value).some(hasLongText) || Object.values(value).some(hasLongText);
 }
 
 /** Collecting every error takes memory for each item, and multiplies it at each level of a recursive union. */
