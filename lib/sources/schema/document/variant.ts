@@ -162,8 +162,14 @@ export class Variant {
     const names = new Set([...all.flatMap(propertyNamesOf), ...all.flatMap(requiredBy)]);
     const matchedBy = (name: string): string[] =>
       [...this.patterns].flatMap(([source, pattern]) => ((pattern?.test(name) ?? true) ? source : []));
+    // A long chain of `allOf` has many parts and many names, and few parts speak of any one name.
+    const partsByName = new Map(Array.from(names, (name) => [name, [] as SchemaObject[]]));
+    for (const part of this.parts) {
+      const speaksOfAll = isGiven(part.additionalProperties) || isGiven(part.patternProperties);
+      for (const name of speaksOfAll ? names : propertyNamesOf(part)) partsByName.get(name)?.push(part);
+    }
     return (this.named = new Map(
-      Array.from(names, (name) => [name, this.viewsOfKey(name, matchedBy(name))]),
+      Array.from(partsByName, ([name, parts]) => [name, this.viewsOfKey(name, matchedBy(name), parts)]),
     ));
   }
 
@@ -177,14 +183,14 @@ export class Variant {
     return this.parts.every((part) => propertyNamesOf(part).length === 0);
   }
 
-  private viewsOfKey(name: string, matched: readonly string[]): FieldViews | undefined {
+  private viewsOfKey(name: string, matched: readonly string[], parts = this.parts): FieldViews | undefined {
     const declaredIn = (part: SchemaObject): unknown[] => {
       const [properties, patterned] = [tableAt(part, 'properties'), tableAt(part, 'patternProperties')];
       const own = matched.filter((source) => Object.hasOwn(patterned, source));
       const schemas = own.map((source) => (this.patterns.get(source) ? patterned[source] : true));
       return Object.hasOwn(properties, name) ? [properties[name], ...schemas] : schemas;
     };
-    const firm = this.parts.flatMap((part) => {
+    const firm = parts.flatMap((part) => {
       const declared = declaredIn(part);
       return declared.length > 0 ? declared : [part.additionalProperties].filter(isGiven);
     });
