@@ -39,6 +39,8 @@ interface Api {
   readonly baseUrl: URL | undefined;
   /** The names of all operations' parameters and fields. */
   readonly argumentNames: Set<string>;
+  /** The paths of the operations that the author did not choose. */
+  readonly withheld: Set<string>;
 }
 
 export async function mount(options: OpenApiServiceOptions, signal: AbortSignal): Promise<Mounted> {
@@ -56,7 +58,9 @@ export async function mount(options: OpenApiServiceOptions, signal: AbortSignal)
   };
   const all = listOperations(description, leaveOut);
   const luaNames = nameOperations(all, names);
-  for (const listed of all.filter(({ operation }) => isChosen(operation, operations))) {
+  const chosen = new Set(all.filter(({ operation }) => isChosen(operation, operations)));
+  for (const listed of all) if (!chosen.has(listed)) api.withheld.add(listed.operation.path);
+  for (const listed of chosen) {
     const { id } = listed.operation;
     const onUnknownResult = (reason: string): void =>
       void remarks.push(`${namespace}: the result of ${id} is not fully described: ${reason}.`);
@@ -99,6 +103,7 @@ async function openApi(options: OpenApiServiceOptions, stopped: AbortSignal): Pr
     client: new ApiClient(options, fixed, credentials),
     preset: presetOf(options, fixed, credentials),
     argumentNames: new Set(),
+    withheld: new Set(),
   };
 }
 
@@ -142,7 +147,7 @@ function nameOperations(all: readonly Listed[], names: OpenApiServiceOptions['na
 }
 
 async function offer(
-  { options, description, schemas, client, preset, baseUrl, argumentNames }: Api,
+  { options, description, schemas, client, preset, baseUrl, argumentNames, withheld }: Api,
   listed: Listed,
   name: string,
   onUnknownResult: (reason: string) => void,
@@ -161,7 +166,7 @@ async function offer(
     operation,
     server,
     isRead: effect === 'read',
-    longerPaths: longerPathsOf(request, description.root),
+    longerPaths: longerPathsOf(request, description.root, withheld),
     ...request,
     ...reply,
   };

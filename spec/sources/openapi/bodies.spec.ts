@@ -184,3 +184,19 @@ it('carries a large body whole', async () => {
   const { text, map } = JSON.parse(api.last.text);
   expect([text === 'é😀'.repeat(1e5), Object.keys(map).length]).toEqual([true, 10000]);
 });
+
+it("sends an operation's own media type, whatever the author's headers say", async () => {
+  const requestBody = content(table({ a: STRING }), 'application/merge-patch+json');
+  const headers = { 'Content-Type': 'application/json' };
+  await valueOf(
+    api.serve(describeApi({ 'PATCH /': { requestBody } }), { headers }),
+    'api.patch({ a = "x" })',
+  );
+  expect(api.last.headers['content-type']).toBe('application/merge-patch+json');
+});
+
+it.each([FORM, 'multipart/form-data'])('refuses an item that would arrive as two in %s', async (type) => {
+  const encoding = { tags: { style: 'pipeDelimited' } };
+  const server = serve(content(table({ tags: listOf(STRING) }), type, { encoding }));
+  expect(await errorOf(server, 'api.post({ tags = { "a|b" } })')).toContain('would split it at "|"');
+});

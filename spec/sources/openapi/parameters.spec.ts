@@ -134,3 +134,34 @@ it('keeps the path of a description from changing the host', async () => {
   await valueOf(serve('//other.invalid/a?fixed=1#part', [param('q', 'query')]), 'api.get({ q = "x" })');
   expect(api.urls).toEqual(['//other.invalid/a?fixed=1&q=x']);
 });
+
+it('keeps slashes in the middle of a path from reaching another route', async () => {
+  const spec = describeApi({
+    'GET /w/{p+}/info': { operationId: 'get' },
+    'GET /w/{p}/secret/{part}': {},
+    'GET /w/admin/keys/info': {},
+    'GET /w/teams/{id}/info': { operationId: 'team' },
+  });
+  await valueOf(
+    api.serve(spec, { operations: ['get', 'team'] }),
+    'for _, p in ipairs({ "a/b", "a/secret", "a/b/secret", "admin/keys", "teams/1" }) do api.get({ p = p }) end',
+  );
+  expect(api.urls).toEqual(
+    ['a/b', 'a%2Fsecret', 'a%2Fb%2Fsecret', 'admin%2Fkeys', 'teams/1'].map((p) => `/w/${p}/info`),
+  );
+});
+
+it.each([
+  ['query', { style: 'pipeDelimited' }, '|'],
+  ['query', { style: 'spaceDelimited' }, ' '],
+  ['query', { explode: false, allowReserved: true }, ','],
+  ['header', {}, ','],
+  ['path', { style: 'label', explode: true }, '.'],
+])('refuses an item that would arrive as two in the %s with %j', async (where, style, mark) => {
+  const server = serve(where === 'path' ? '/{v}' : '/', [param('v', where, {}, style)]);
+  expect(await errorOf(server, `api.get({ v = { "a${mark}b", "c" } })`)).toContain(
+    `v cannot hold "a${mark}b", as the API would split it at "${mark}".`,
+  );
+  await valueOf(server, `api.get({ v = "a${mark}b" })`);
+  expect(api.seen).toHaveLength(1);
+});

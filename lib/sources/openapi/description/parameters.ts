@@ -96,23 +96,33 @@ export function readStyle(given: SchemaObject, location: Location, name: string)
   return { style, explode, delimiter };
 }
 
-/** What the description's other paths add to one whose last parameter may hold slashes. */
+const stepsOf = (path: string): string[] =>
+  path
+    .replace(/\{[^{}]*\}/g, '{}')
+    .replace(/[?#].*/, '')
+    .split('/');
+
+/**
+ * The longer paths that a parameter with slashes could turn this one into. One that spells out what the parameter
+ * stands for counts only if it is in `withheld`, since `/{scope}/roles` is meant to cover `/teams/{id}/roles`.
+ */
 export function longerPathsOf(
   { path, parameters }: Pick<Route, 'path' | 'parameters'>,
   root: SchemaObject,
+  withheld: ReadonlySet<string>,
 ): RegExp[] {
-  const last = parameters.find(({ name, location }) => location === 'path' && path.endsWith(`{${name}}`));
-  if (!last?.keepsReserved) return [];
-  const unnamed = (template: string): string => template.replace(/\{[^{}]*\}/g, '{}');
-  const own = unnamed(path);
-  return Object.keys(tableAt(root, 'paths'))
-    .map(unnamed)
-    .filter((other) => other.startsWith(`${own}/`))
-    .map((other) =>
-      other
-        .slice(own.length)
-        .replace(/[^\w{}/]/g, '\\$&')
-        .replaceAll('{}', '[^/]+'),
-    )
-    .map((ending) => new RegExp(`${ending}$`, 'i'));
+  const slashed = parameters.filter(({ location, keepsReserved }) => location === 'path' && keepsReserved);
+  return slashed.flatMap(({ name }) => {
+    const own = stepsOf(path);
+    const at = path.split('/').findIndex((step) => step.includes(`{${name}}`));
+    return Object.keys(tableAt(root, 'paths')).flatMap((other) => {
+      const steps = stepsOf(other);
+      const isAlike = own.slice(0, at + 1).every((step, index) => step === steps[index]);
+      if (steps.length <= own.length || !(isAlike || withheld.has(other))) return [];
+      const patterns = steps.map((step, index) =>
+        step.replace(/[^\w{}]/g, '\\$&').replaceAll('{}', isAlike && index === at ? '.+' : '[^/]+'),
+      );
+      return new RegExp(`^${patterns.join('/')}$`, 'i');
+    });
+  });
 }

@@ -24,6 +24,7 @@ const keepingSlashes: Escape = (text) => text.split('/').map(percentEncode).join
 export function* buildRequest(route: Route, args: Table, settings: Settings): Work<Request> {
   const { fixed } = settings;
   const inPath = new Map<string, string>();
+  const withSlashes = new Map<string, string>();
   const query: string[] = [];
   const cookies: string[] = [];
   const headers = new Map([['accept', route.accept]]);
@@ -35,16 +36,15 @@ export function* buildRequest(route: Route, args: Table, settings: Settings): Wo
     checkSize(argument, given);
     const value = parameter.isJson ? asJson(given) : given;
     if (location === 'path') {
-      const slashed = keepsReserved ? expand(name, value, parameter, keepingSlashes) : undefined;
-      const isOtherPath = slashed === undefined || route.longerPaths.some((ending) => ending.test(slashed));
-      inPath.set(name, isOtherPath ? expand(name, value, parameter, percentEncode) : slashed);
+      inPath.set(name, expand(name, value, parameter, percentEncode));
+      withSlashes.set(name, expand(name, value, parameter, keepsReserved ? keepingSlashes : percentEncode));
     } else if (location === 'header') {
       headers.set(name.toLowerCase(), headerText(parameter, value));
     } else if (
       !(location === 'query' ? settings.query.has(name) : cookieNames(settings.headers.cookie).includes(name))
     ) {
       const escape = keepsReserved && location === 'query' ? keepingReserved : percentEncode;
-      for (const [key, texts] of pairsOf(name, value, parameter)) {
+      for (const [key, texts] of pairsOf(name, value, parameter, escape)) {
         if (baseOf(key) !== baseOf(name)) checkNotReserved(key, reserved);
         const text = Array.from(texts, escape).join(delimiter === ',' ? ',' : percentEncode(delimiter));
         (location === 'query' ? query : cookies).push(`${percentEncode(key).replace('%24', '$')}=${text}`);
@@ -52,16 +52,17 @@ export function* buildRequest(route: Route, args: Table, settings: Settings): Wo
     }
   }
   const body = route.body && (yield* bodyOf(route, route.body, args, fixed));
-  if (body !== undefined) headers.set('content-type', body.type);
   const cookie = [settings.headers.cookie ?? [], cookies].flat().join('; ');
+  const slashed = filledIn(route.path.replace(/\?.*/, ''), withSlashes);
+  const isOtherPath = route.longerPaths.some((other) => other.test(slashed));
   return {
     method: route.operation.method,
-    url: withQuery(urlOf(route, inPath, query), settings.query),
+    url: withQuery(urlOf(route, isOtherPath ? inPath : withSlashes, query), settings.query),
     headers: {
       ...Object.fromEntries(headers),
       ...settings.headers,
-      // Only we know the boundary of a multipart body, and an author's JSON type is not meant for a form.
-      ...(body && route.body?.format !== 'json' && { 'content-type': body.type }),
+      // The type says what the body means, so an author's one type for all requests does not replace it.
+      ...(body && { 'content-type': body.type }),
       ...(cookie !== '' && { cookie }),
     },
     body: body?.pieces,
@@ -82,13 +83,15 @@ export function withQuery(url: URL, values: ReadonlyMap<string, string | undefin
   return changed;
 }
 
+const filledIn = (template: string, values: ReadonlyMap<string, string>): string =>
+  template.replace(/\{([^{}]+)\}/g, (_, name: string) => values.get(name) ?? '');
+
 function urlOf(
   { server, path, parameters, operation }: Route,
   values: ReadonlyMap<string, string>,
   query: readonly string[],
 ): URL {
-  const fill = (template: string): string =>
-    template.replace(/\{([^{}]+)\}/g, (_, name: string) => values.get(name) ?? '');
+  const fill = (template: string): string => filledIn(template, values);
   const [route = '', ownQuery = ''] = path.split(/\?(.*)/);
   for (const template of route.split('/')) {
     const names = Array.from(template.matchAll(/\{([^{}]+)\}/g), ([, name = '']) => name);

@@ -49,7 +49,7 @@ export interface Route {
   readonly server: URL;
   /** With each parameter as `{name}`. */
   readonly path: string;
-  /** What other paths of the API add to this one. A last parameter with slashes must not end in one of these. */
+  /** Other paths of the API, which a parameter's slashes must not turn this one into. */
   readonly longerPaths: readonly RegExp[];
   readonly parameters: readonly Parameter[];
   readonly body?: Body;

@@ -1,4 +1,4 @@
-// OpenAPI's styles for lists and tables. Each value is escaped alone, so it cannot pose as a delimiter.
+// OpenAPI's styles for lists and tables. An item that could not be told from two is refused.
 import { LuaError } from '../../../service/lua-error';
 import { entriesOf } from '../../../slices/containers';
 import { shorten } from '../../../text/cut-text';
@@ -19,11 +19,20 @@ export const percentEncode: Escape = (text) =>
 
 const isNested = (value: unknown): boolean => Array.isArray(value) || isTable(value);
 
-/** The styles of queries, cookies and forms. */
-export function* pairsOf(name: string, value: unknown, { style, explode }: Style): Generator<Pair> {
+/** A comma between items is never escaped. Any other delimiter is written just as it would be within an item. */
+const clashOf = (delimiter: string, escape: Escape): string | undefined =>
+  delimiter === ',' && escape(',') !== ',' ? undefined : delimiter;
+
+/** The styles of queries, cookies and forms. `escape` is what the caller will apply to each text. */
+export function* pairsOf(
+  name: string,
+  value: unknown,
+  { style, explode, delimiter }: Style,
+  escape: Escape,
+): Generator<Pair> {
   if (style === 'deepObject' || !isNested(value)) return yield* bracketed(name, value);
   if (Array.isArray(value) && value.some(isNested)) return yield* bracketed(name, value);
-  if (!explode) return yield [name, flatTexts(name, value)];
+  if (!explode) return yield [name, flatTexts(name, value, clashOf(delimiter, escape))];
   if (isTable(value)) for (const [key, item] of entriesOf(value)) yield* exploded(key, item);
   else yield* exploded(name, value);
 }
@@ -47,13 +56,19 @@ function* bracketed(name: string, value: unknown): Generator<Pair> {
   if (isEmpty) yield [name, ['']];
 }
 
-/** A list's items, or a table's keys and values in turn. */
-function* flatTexts(name: string, value: unknown): Generator<string> {
+/** A list's items, or a table's keys and values in turn. None of them may hold `clash`. */
+function* flatTexts(name: string, value: unknown, clash: string | undefined): Generator<string> {
   const entries = isTable(value) ? entriesOf(value) : (Array.isArray(value) ? value : [value]).entries();
   for (const [key, item] of entries) {
     if (isNested(item)) throw new LuaError(`${name} cannot hold a table within a table.`);
-    if (typeof key === 'string') yield key;
-    yield scalarText(item);
+    for (const text of typeof key === 'string' ? [key, scalarText(item)] : [scalarText(item)]) {
+      if (clash !== undefined && isNested(value) && text.includes(clash)) {
+        throw new LuaError(
+          `${name} cannot hold ${luaString(shorten(text, 60))}, as the API would split it at ${luaString(clash)}.`,
+        );
+      }
+      yield text;
+    }
   }
 }
 
@@ -64,7 +79,8 @@ export function expand(
   { style, explode, delimiter }: Style,
   escape: Escape,
 ): string {
-  const texts = Array.from(flatTexts(name, value), escape);
+  const clash = clashOf(style === 'label' && explode ? '.' : delimiter, escape);
+  const texts = Array.from(flatTexts(name, value, clash), escape);
   const isKeyed = explode && isTable(value);
   const items = isKeyed ? texts.flatMap((text, at) => (at % 2 ? `${texts[at - 1]}=${text}` : [])) : texts;
   const joined = items.join(delimiter === ',' ? ',' : escape(delimiter));

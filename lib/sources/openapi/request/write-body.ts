@@ -79,7 +79,7 @@ function* writeForm({ encodings }: Body, fields: Table, text: JsonText): Work<vo
       separator = '&';
       continue;
     }
-    for (const [name, texts] of pairsOf(field, value, encoding)) {
+    for (const [name, texts] of pairsOf(field, value, encoding, percentEncode)) {
       text.add(`${separator}${percentEncode(checkedName(name))}=`);
       yield* addJoined(texts, encoding.delimiter, text, percentEncode);
       separator = '&';
@@ -129,7 +129,7 @@ function* writeMultipart({ encodings }: Body, fields: Table): Work<WrittenBody> 
       for (const item of Array.isArray(value) && contentType === undefined ? value : [value])
         yield* part(field, writeJson(item, text), contentType ?? 'application/json');
     } else {
-      for (const [name, texts] of pairsOf(field, value, encoding))
+      for (const [name, texts] of pairsOf(field, value, encoding, (item) => item))
         yield* part(name, addJoined(texts, delimiter, text), contentType);
     }
   }
