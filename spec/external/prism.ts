@@ -51,7 +51,7 @@ async function tryExample(example: string, totals: Record<string, number>, failu
     headers: { Authorization: 'Bearer made-up' },
   };
   const { functions, remarks } = await mount(options, new AbortController().signal);
-  totals['left out']! += remarks.length;
+  totals['left out']! += remarks.filter((remark) => remark.includes('is left out')).length;
   for (const remark of remarks) console.log(`${example}: ${remark}`);
   const server = new LuaServer({
     name: 'prism',

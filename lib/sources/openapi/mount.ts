@@ -25,7 +25,7 @@ export interface Mounted {
   readonly functions: OfferedFunction[];
   /** What is wrong with the options. Each follows the service's name. */
   readonly problems: string[];
-  /** What `check` says of the operations that are left out, or are served without all their types. */
+  /** What `check` says of the operations that are left out, or are served in part, and of a doubtful `baseUrl`. */
   readonly remarks: string[];
 }
 
@@ -50,9 +50,10 @@ export async function mount(options: OpenApiServiceOptions, signal: AbortSignal)
   const title = textOf(tableAt(description.root, 'info').title);
   const { functions, problems, remarks }: Mounted = { title, functions: [], problems: [], remarks: [] };
   const reasons: string[] = [];
+  const remark = (text: string): void => void remarks.push(`${namespace}: ${text}.`);
   const leaveOut = (id: string, reason: string): void => {
     reasons.push(reason);
-    remarks.push(`${namespace}: ${id} is left out: ${reason}.`);
+    remark(`${id} is left out: ${reason}`);
     if (Array.isArray(operations) && operations.includes(id))
       problems.push(`has "${id}" in operations, which cannot be served: ${reason}.`);
   };
@@ -62,10 +63,8 @@ export async function mount(options: OpenApiServiceOptions, signal: AbortSignal)
   for (const listed of all) if (!chosen.has(listed)) api.withheld.add(listed.operation.path);
   for (const listed of chosen) {
     const { id } = listed.operation;
-    const onUnknownResult = (reason: string): void =>
-      void remarks.push(`${namespace}: the result of ${id} is not fully described: ${reason}.`);
     try {
-      functions.push(await offer(api, listed, luaNames.get(id) ?? id, onUnknownResult));
+      functions.push(await offer(api, listed, luaNames.get(id) ?? id, remark));
     } catch (error) {
       leaveOut(id, reasonIn(error));
     }
@@ -150,16 +149,19 @@ async function offer(
   { options, description, schemas, client, preset, baseUrl, argumentNames, withheld }: Api,
   listed: Listed,
   name: string,
-  onUnknownResult: (reason: string) => void,
+  remark: (text: string) => void,
 ): Promise<OfferedFunction> {
   const { operation } = listed;
   const { id, method, tags, deprecated } = operation;
+  const onUnknownResult = (reason: string): void =>
+    remark(`the result of ${id} is not fully described: ${reason}`);
   const server = serverOf(description, listed, baseUrl);
   const expanded = await expandOperation(description, listed, onUnknownResult);
-  const { inputSchema, names, ...request } = readArguments(schemas, expanded, operation, preset);
+  const { inputSchema, names, shortfall, ...request } = readArguments(schemas, expanded, operation, preset);
   const { outputSchema, ...reply } = readResults(schemas, expanded);
   const fault = outputSchema && schemas.faultIn(outputSchema);
   if (fault !== undefined) onUnknownResult(fault);
+  if (shortfall !== undefined) remark(`${id} is served in part: its ${shortfall}`);
   for (const argument of names) argumentNames.add(argument);
   const effect = entryOf(options.effects, id) ?? effectOf(method);
   const route = {
@@ -177,7 +179,8 @@ async function offer(
     deprecated,
     definition: {
       name,
-      description: entryOf(options.descriptions, id) ?? describe(listed),
+      description:
+        entryOf(options.descriptions, id) ?? describe(listed) + (shortfall ? `\n\nThe ${shortfall}.` : ''),
       inputSchema: { ...inputSchema, $defs },
       outputSchema: outputSchema && { ...outputSchema, $defs },
       effect,

@@ -200,3 +200,48 @@ it.each([FORM, 'multipart/form-data'])('refuses an item that would arrive as two
   const server = serve(content(table({ tags: listOf(STRING) }), type, { encoding }));
   expect(await errorOf(server, 'api.post({ tags = { "a|b" } })')).toContain('would split it at "|"');
 });
+
+it('lets a script choose among JSON types that mean different things', async () => {
+  const types = ['json-patch', 'merge-patch', 'strategic-merge-patch'].map(
+    (kind) => `application/${kind}+json`,
+  );
+  const offering = (all: string[]) =>
+    serve({ content: Object.fromEntries(all.map((type) => [type, { schema: { type: 'object' } }])) });
+  const server = offering(types);
+  await valueOf(server, `api.post({ a = 1 }) api.post({ a = 1, content_type = "${types[2]}" })`);
+  expect(api.seen.map(({ text, headers }) => [text, headers['content-type']])).toEqual([
+    ['{"a":1}', types[1]],
+    ['{"a":1}', types[2]],
+  ]);
+  expect(await toolText(server, 'docs', { name: 'api.post' })).toContain(`Without it, ${types[1]}.`);
+  const synonyms = offering(['application/json', 'text/json', 'application/*+json', types[0]!]);
+  expect(await toolText(synonyms, 'docs', { name: 'api.post' })).not.toContain('content_type');
+});
+
+it('says which form of a body cannot be given', async () => {
+  const server = serve({
+    content: {
+      'application/json': { schema: table({ url: STRING }) },
+      'multipart/form-data': { schema: table({ file: BINARY }) },
+    },
+  });
+  expect(await toolText(server, 'docs', { name: 'api.post' })).toContain('what only application/json takes');
+});
+
+const CLOSED = { additionalProperties: false };
+
+it.each([
+  { ...CLOSED, allOf: [table({ a: STRING }), table({ b: STRING })] },
+  { ...CLOSED, nullable: true, allOf: [ref('A'), table({ b: STRING })] },
+  { allOf: [ref('A'), table({ b: STRING }, CLOSED)] },
+  { ...ref('A'), properties: { b: STRING } },
+  table({ a: STRING }, { ...CLOSED, oneOf: [table({ b: STRING })] }),
+])('closes a combined object as a whole, at any depth: %j', async (x) => {
+  const server = serve(content(table({ x, plain: ref('A') })), {
+    schemas: { A: table({ a: STRING }, CLOSED) },
+  });
+  await valueOf(server, 'api.post({ x = { a = "1", b = "2" } })');
+  expect(api.last.text).toBe('{"x":{"a":"1","b":"2"}}');
+  expect(await errorOf(server, 'api.post({ x = { c = "3" } })')).toContain('args.x.c');
+  expect(await errorOf(server, 'api.post({ plain = { b = "2" } })')).toContain('args.plain.b');
+});

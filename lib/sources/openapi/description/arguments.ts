@@ -20,6 +20,8 @@ export interface Arguments extends Pick<Route, 'path' | 'parameters' | 'body'> {
   readonly inputSchema: SchemaObject;
   /** Every name that `fixed` could set. */
   readonly names: readonly string[];
+  /** What a script cannot send of the body, as a clause. */
+  readonly shortfall?: string;
 }
 
 /** The one table that an operation takes, and where each part of it goes in a request. */
@@ -55,6 +57,9 @@ export function readArguments(
     parameters,
     body,
     names,
+    shortfall: given?.dropped?.length
+      ? `body is sent as ${given.mediaType}, so what only ${given.dropped.join(' or ')} takes cannot be given`
+      : undefined,
     inputSchema: isClosed ? { ...inputSchema, additionalProperties: false } : inputSchema,
   };
 }
@@ -66,7 +71,7 @@ function unusedName(choices: readonly string[], taken: ReadonlyMap<string, unkno
 
 function withBody(
   schemas: Schemas,
-  { schema, fields, choices, ...form }: DeclaredBody,
+  { schema, fields, choices, dropped, ...form }: DeclaredBody,
   requestBody: SchemaObject,
   parameters: ReadonlyMap<string, SchemaObject>,
   fixed: ReadonlySet<string>,
@@ -75,12 +80,20 @@ function withBody(
   const isReadOnly = (field: SchemaObject): boolean => schemas.keyword(field, 'readOnly') === true;
   const all = [...(fields ? allFields(fields) : [])];
   const writable = all.filter(([, field]) => !isReadOnly(field)).map(([name]) => name);
-  const body = { ...form, isSentEmpty: isRequired || requestBody[SENT_EMPTY] === true, fields: writable };
+  const typeArgument = choices && unusedName(['content_type'], new Map([...parameters, ...all]));
+  const beside = new Map(parameters);
+  if (choices && typeArgument) beside.set(typeArgument, typeSchema(choices));
+  const body = {
+    ...form,
+    typeArgument,
+    isSentEmpty: isRequired || requestBody[SENT_EMPTY] === true,
+    fields: writable,
+  };
   const edit = (name: string, field: SchemaObject): SchemaObject | undefined => {
     if (fixed.has(name)) return undefined;
     return form.encodings.get(name)?.isFile ? fileSchema(schemas, field) : field;
   };
-  const table = Object.fromEntries(parameters);
+  const table = Object.fromEntries(beside);
   if (fields !== undefined && !writable.some((name) => parameters.has(name))) {
     // A field that only replies have is still taken, since a script may send back a table that it got.
     const flatField = (name: string, field: SchemaObject): SchemaObject | undefined => {
@@ -91,27 +104,29 @@ function withBody(
     };
     const flat = schemaOf(fields, flatField, table);
     // Many descriptions just omit `required` from a body, so only `false` makes its required fields conditional.
-    return { body, schema: requestBody.required === false ? requiredOnlyTogether(flat, parameters) : flat };
+    return { body, schema: requestBody.required === false ? requiredOnlyTogether(flat, beside) : flat };
   }
   const argument = unusedName(['body', 'request_body'], parameters);
-  const typeArgument = choices && unusedName(['content_type'], parameters);
   const isEdited = all.some(([name, field]) => edit(name, field) !== field);
   const description = proseOf(requestBody.description);
   const own = annotated(
     fields && isEdited ? schemaOf(fields, edit) : schema,
     description ? { description } : {},
   );
-  const typeSchema = choices?.some((type) => type.includes('*'))
-    ? { type: 'string', description: `The media type of the body: ${choices.join(', ')}.` }
-    : { enum: choices, description: 'The media type of the body. Without it, the first.' };
   return {
-    body: { ...body, argument, typeArgument },
+    body: { ...body, argument },
     schema: {
       type: 'object',
-      properties: { ...table, [argument]: own, ...(typeArgument && { [typeArgument]: typeSchema }) },
+      properties: { ...table, [argument]: own },
       required: isRequired ? [argument] : [],
     },
   };
+}
+
+function typeSchema(choices: readonly string[]): SchemaObject {
+  return choices.some((type) => type.includes('*'))
+    ? { type: 'string', description: `The media type of the body: ${choices.join(', ')}.` }
+    : { enum: choices, description: `The media type of the body. Without it, ${choices[0]}.` };
 }
 
 /** Lets a script leave out the whole body. */

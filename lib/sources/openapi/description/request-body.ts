@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { listAt, type SchemaObject, tableAt } from '../../schema/document/keywords';
 import type { Body, FieldEncoding } from '../request/route';
 import { allFields, type Fields, fieldsOf } from './body-fields';
@@ -15,8 +16,10 @@ export interface DeclaredBody extends Pick<Body, 'format' | 'mediaType' | 'encod
   readonly schema: SchemaObject;
   /** Set when it is an object. */
   readonly fields?: Fields;
-  /** The types of a raw body, where a script has a choice. */
+  /** The media types that a script can choose from. The first is the default. */
   readonly choices?: readonly string[];
+  /** The media types that take something which a script cannot give. */
+  readonly dropped?: readonly string[];
 }
 
 /** The first of a body's media types that a script can give. Absent when the operation takes none. */
@@ -37,9 +40,34 @@ export function readBody(
     const types = content.map(([type]) => type).join(' or ');
     throw new Unusable(`its body is a structure in ${types}, and only JSON and forms can be written`);
   }
-  if (body.format !== 'raw') return body;
-  const choices = bodies.filter(({ format }) => format === 'raw').map(({ mediaType }) => mediaType);
-  return choices.length > 1 || body.mediaType.includes('*') ? { ...body, choices } : body;
+  const alike = bodies.filter((other) => isWrittenAlike(body, other));
+  const choices = [...new Set(alike.map(({ mediaType }) => mediaType))];
+  const meanings = new Set(
+    choices.map((type) => essenceOf(type).replace(/^text\/json$/, 'application/json')),
+  );
+  const dropped = bodies.filter((other) => !alike.includes(other) && takesMore(other, body));
+  return {
+    ...body,
+    choices: meanings.size > 1 || body.mediaType.includes('*') ? choices : undefined,
+    dropped: dropped.map(({ mediaType }) => mediaType),
+  };
+}
+
+/** Whether the same arguments serve both, so that only the stated type differs. */
+function isWrittenAlike(body: DeclaredBody, other: DeclaredBody): boolean {
+  if (body === other) return true;
+  if (body.format !== other.format) return false;
+  if (body.format !== 'json') return body.format === 'raw';
+  // A JSON Patch is a list, though some descriptions give it the same object as their other types.
+  if (body.fields !== undefined && essenceOf(other.mediaType) === 'application/json-patch+json') return false;
+  return isDeepStrictEqual(body.schema, other.schema);
+}
+
+function takesMore(other: DeclaredBody, body: DeclaredBody): boolean {
+  if (other.fields === undefined)
+    return other.format === 'json' && !isDeepStrictEqual(other.schema, body.schema);
+  const offered = body.fields && allFields(body.fields);
+  return [...allFields(other.fields).keys()].some((name) => !offered?.has(name));
 }
 
 function bodyAs(schemas: Schemas, mediaType: string, media: SchemaObject): DeclaredBody | undefined {

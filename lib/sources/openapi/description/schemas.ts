@@ -1,5 +1,6 @@
 import { setKey, type Table } from '../../../slices/containers';
 import { isSchemaObject, listAt, type SchemaObject, tableAt } from '../../schema/document/keywords';
+import { closeAsWhole } from './closed-parts';
 import type { Description } from './description';
 import { textOf } from './operations';
 import { asRequired, scalarKeywords, withNull, words } from './scalar-keywords';
@@ -20,6 +21,8 @@ export class Schemas {
   private readonly taken = new Set<string>();
   private readonly reached = new Map<string, unknown>();
   private readonly waiting: string[] = [];
+  /** Schemas of several parts, which can be judged only when all those are converted. */
+  private readonly combined: Table[] = [];
   private readonly converted = new Map<object, SchemaObject>();
   private readonly open = new Set<SchemaObject>();
   /** What stands for each reference that is broken, and why it is. */
@@ -53,6 +56,7 @@ export class Schemas {
       const source = this.reached.get(name);
       setKey(this.$defs, name, isSchemaObject(source) ? this.contentOf(source) : this.convert(source));
     }
+    for (const schema of this.combined.splice(0)) closeAsWhole(schema, this.partsOf(schema));
   }
 
   /** A converted schema, and all that it brings in by `$ref` and `allOf`. */
@@ -120,7 +124,12 @@ export class Schemas {
     if (schema !== undefined) return schema;
     this.open.add(source);
     try {
-      schema = withNull(source, this.keywordsOf(source));
+      const own = this.keywordsOf(source);
+      schema = withNull(source, own);
+      // Where null is allowed too, the rest has become the first branch.
+      const whole = schema === own ? own : (listAt(schema, 'anyOf')[0] as Table);
+      if (own.allOf ?? ((own.$ref ?? own.anyOf) && (own.properties ?? own.additionalProperties === false)))
+        this.combined.push(whole);
     } catch (error) {
       this.broken.set((schema = {}), reasonIn(error));
     }

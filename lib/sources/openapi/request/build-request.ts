@@ -168,6 +168,7 @@ function* bodyOf(
   const skipped = new Set(
     parameters.flatMap((one) => (argument === undefined && !one.isFixed ? one.argument : [])),
   );
+  if (typeArgument !== undefined) skipped.add(typeArgument);
   const declared = new Set(fields);
   const reserved = [...fixed.keys()];
   const table: Table = {};

@@ -25,7 +25,7 @@ export interface WrittenBody {
   readonly pieces: readonly (Buffer | string)[];
 }
 
-/** `chosenType` is the media type that a script chose for a raw body. */
+/** `chosenType` is the media type that a script chose. */
 export function* writeBody(body: Body, value: unknown, chosenType: unknown): Work<WrittenBody> {
   const { format, mediaType } = body;
   if (format === 'multipart') return yield* writeMultipart(body, value as Table);
