@@ -11,7 +11,7 @@ import { expandOperation, type Listed, listOperations, proseOf, textOf } from '.
 import { longerPathsOf } from './description/parameters';
 import { readResults } from './description/results';
 import { Schemas } from './description/schemas';
-import { serverOf } from './description/servers';
+import { missingBasePath, serverOf } from './description/servers';
 import { reasonIn, Unusable } from './description/unusable';
 import { ApiClient } from './http/api-client';
 import type { OpenApiOperation, OpenApiServiceOptions } from './options';
@@ -57,6 +57,11 @@ export async function mount(options: OpenApiServiceOptions, signal: AbortSignal)
     if (Array.isArray(operations) && operations.includes(id))
       problems.push(`has "${id}" in operations, which cannot be served: ${reason}.`);
   };
+  const basePath = missingBasePath(description, api.baseUrl);
+  if (basePath !== undefined)
+    remark(
+      `baseUrl has no path, and the description's server has ${basePath}. Add it to baseUrl if the API is there`,
+    );
   const all = listOperations(description, leaveOut);
   const luaNames = nameOperations(all, names);
   const chosen = new Set(all.filter(({ operation }) => isChosen(operation, operations)));
@@ -134,15 +139,22 @@ function isChosen(operation: OpenApiOperation, choice: OpenApiServiceOptions['op
 /** Names are given before any operation is left out, so that a name never passes to another operation. */
 function nameOperations(all: readonly Listed[], names: OpenApiServiceOptions['names']): Map<string, string> {
   const taken = new Set(Object.values(names ?? {}));
-  const unusedName = (id: string): string => {
-    const plain = luaName(snakeCase(id), false).replace(/_+/g, '_').replace(/^_|_$/g, '');
-    const base = luaName(plain || 'call', false);
+  const wanted = new Set<string>();
+  const bases = all.map(({ operation: { id, method, path } }) => {
+    const words = /\p{Script=Latin}/u.test(id) ? id : `${method} ${path}`;
+    const base = luaName(luaName(snakeCase(words), false).replace(/_+/g, '_').replace(/^_|_$/g, ''), false);
+    wanted.add(base);
+    return [id, base] as const;
+  });
+  const unusedName = (base: string): string => {
     let name = base;
-    for (let number = 2; taken.has(name); number++) name = `${base}_${number}`;
+    // A numbered name must not be one that another operation has by its id.
+    for (let number = 2; taken.has(name) || (name !== base && wanted.has(name)); number++)
+      name = `${base}_${number}`;
     taken.add(name);
     return name;
   };
-  return new Map(all.map(({ operation: { id } }) => [id, entryOf(names, id) ?? unusedName(id)]));
+  return new Map(bases.map(([id, base]) => [id, entryOf(names, id) ?? unusedName(base)]));
 }
 
 async function offer(

@@ -1,7 +1,8 @@
 import { DefinitionError, LuaServer, OpenApiService } from 'yith';
+import { mount } from '../../../lib/sources/openapi/mount';
 import { until } from '../../support/processes';
 import { toolText } from '../../support/servers';
-import { describeApi, errorOf, json, namesOf, param, useApi, valueOf } from './stand-in';
+import { content, describeApi, errorOf, json, namesOf, param, useApi, valueOf } from './stand-in';
 
 const api = useApi();
 const SPEC = describeApi({
@@ -113,4 +114,37 @@ it('serves the rest while an optional API is away, and takes it in when it comes
   );
   expect(await toolText(server, 'help')).not.toContain('unavailable');
   await valueOf(server, 'api.pets_list_all()');
+});
+
+it('names an operation by its route if its id has no Latin letters, and numbers around other ids', async () => {
+  const ids = ['获取用户', 'getUser', 'get_user', 'get_user_2'];
+  const spec = describeApi(
+    Object.fromEntries(ids.map((operationId, at) => [`GET /p${at}`, { operationId }])),
+  );
+  expect(await namesOf(api.serve(spec))).toEqual(['get_p0', 'get_user', 'get_user_3', 'get_user_2']);
+});
+
+const remarksOn = async (spec: object, baseUrl = api.url) =>
+  (await mount({ namespace: 'api', spec, baseUrl }, new AbortController().signal)).remarks;
+
+it.each(['A', 'B'])(
+  'leaves out an operation whose schema is a circle of references through %s',
+  async (next) => {
+    const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` });
+    const components = { schemas: { A: ref(next), B: ref('A') } };
+    expect(
+      await remarksOn(describeApi({ 'POST /': { requestBody: content(ref('A')) } }, { components })),
+    ).toEqual([expect.stringMatching(/POST \/ is left out: .* leads back to itself/)]);
+  },
+);
+
+it("remarks on a baseUrl that lacks the path of the description's server", async () => {
+  const spec = { ...SPEC, servers: [{ url: '/api/v1' }] };
+  expect(await remarksOn(spec)).toEqual([expect.stringMatching(/baseUrl has no path, .* \/api\/v1\./)]);
+  expect(await remarksOn(spec, `${api.url}/v2`)).toEqual([]);
+});
+
+it('leaves nothing enumerable on strings after reading Swagger 2.0', async () => {
+  await valueOf(api.serve({ swagger: '2.0', paths: { '/': { get: {} } } }), 'api.get()');
+  expect(Object.keys(String.prototype)).toEqual([]);
 });

@@ -185,3 +185,12 @@ it('has check say what is left out, and why', () => {
     ]),
   );
 });
+
+it('reads the unquoted numbers of a YAML enum with no type as numbers', async () => {
+  const parameter = '{ name: n, in: query, schema: { enum: [1.0, 0.50, "1.0"] } }';
+  const server = api.serve(
+    save('enum.yaml', `openapi: 3.0\npaths: { /: { get: { parameters: [${parameter}] } } }`),
+  );
+  await valueOf(server, 'api.get({ n = 1 }) api.get({ n = 0.5 }) api.get({ n = "1.0" })');
+  expect(api.urls).toEqual(['/?n=1', '/?n=0.5', '/?n=1.0']);
+});

@@ -142,6 +142,8 @@ export class Schemas {
     const schema = scalarKeywords(source);
     if (typeof source.$ref === 'string') {
       const { target, name } = this.description.follow(source);
+      // This throws if the references form a circle.
+      if (isSchemaObject(target) && target.$ref !== undefined) this.description.resolve(target);
       schema.$ref = this.referTo(target, name);
     }
     const inner = (given: unknown): unknown => (typeof given === 'boolean' ? given : this.convert(given));

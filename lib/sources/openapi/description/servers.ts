@@ -30,6 +30,16 @@ export function serverOf(description: Description, { own, pathItem }: Listed, ba
   return moved;
 }
 
+/** The path of the description's server, if `baseUrl` has none. */
+export function missingBasePath(
+  { root, isSwagger }: Description,
+  baseUrl: URL | undefined,
+): string | undefined {
+  if (baseUrl === undefined || folderOf(baseUrl) !== '') return undefined;
+  const usual = absolute((isSwagger ? swaggerServer(root, {}, baseUrl) : firstServer(root)) ?? '/', baseUrl);
+  return (usual && folderOf(usual)) || undefined;
+}
+
 function absolute(address: string, base: URL | undefined): URL | undefined {
   const url =
     URL.canParse(address, base?.href) && !address.includes('{') ? new URL(address, base) : undefined;

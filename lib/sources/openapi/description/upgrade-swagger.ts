@@ -17,6 +17,14 @@ export const DELIMITER = 'x-list-delimiter';
 /** Generators of 2.0 rarely say that a body is required, and their servers refuse a request without one. */
 export const SENT_EMPTY = 'x-sent-empty';
 
+function loadConverter(): Converter {
+  const converter = require('swagger2openapi') as Converter;
+  // It adds this method to all strings and needs it, but the author's `for...in` must not meet it.
+  if (Object.hasOwn(String.prototype, 'toCamelCase'))
+    Object.defineProperty(String.prototype, 'toCamelCase', { enumerable: false });
+  return converter;
+}
+
 /**
  * One operation of Swagger 2.0 in the form of 3.0. Converting each alone keeps a faulty one from stopping the
  * rest. Its schemas are held back, so that their references still point into the files as they were read.
@@ -42,8 +50,7 @@ export async function upgradeOperation(operation: SchemaObject, root: SchemaObje
   };
   const swagger = { swagger: '2.0', info: { title: '', version: '' }, paths: { '/': { post } } };
   try {
-    const converter = require('swagger2openapi') as Converter;
-    const upgraded = await converter.convertObj(JSON.parse(JSON.stringify(swagger)) as object, {
+    const upgraded = await loadConverter().convertObj(JSON.parse(JSON.stringify(swagger)) as object, {
       ...OPTIONS,
     });
     const restore = (_key: string, value: SchemaObject | null): unknown =>
