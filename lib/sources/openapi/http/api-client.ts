@@ -8,7 +8,7 @@ import type { OpenApiServiceOptions } from '../options';
 import { buildRequest, withQuery } from '../request/build-request';
 import type { Route } from '../request/route';
 import { settingsFor } from '../request/settings';
-import { isBytes } from '../request/write-json';
+import { isBytes } from '../request/values';
 import { readPage } from './pages';
 import { valueOf } from './read-reply';
 import { Sender } from './send';

@@ -5,7 +5,7 @@ import { entriesOf, ownValue, type Table, WideTable } from '../../../slices/cont
 import type { OpenApiPage, OpenApiServiceOptions } from '../options';
 import type { Route } from '../request/route';
 import type { Settings } from '../request/settings';
-import { isTable } from '../request/write-json';
+import { isTable } from '../request/values';
 import { type Request, webAddress } from './exchange';
 import type { Reply } from './send';
 

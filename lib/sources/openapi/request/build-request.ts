@@ -9,7 +9,7 @@ import type { Body, Parameter, Route } from './route';
 import { cookieNames, type Settings } from './settings';
 import { type Escape, expand, pairsOf, percentEncode } from './styles';
 import { writeBody, type WrittenBody } from './write-body';
-import { isTable, writeJson } from './write-json';
+import { isTable, writeJson } from './values';
 
 /** Beyond what servers take in a request's head. */
 const PARAMETER_CHARS = 128 * 1024;

@@ -4,7 +4,7 @@ import { entriesOf } from '../../../slices/containers';
 import { shorten } from '../../../text/cut-text';
 import { luaString } from '../../../text/lua-names';
 import type { Style } from './route';
-import { isTable, scalarText } from './write-json';
+import { isTable, scalarText } from './values';
 
 export type Escape = (text: string) => string;
 

@@ -7,7 +7,7 @@ import { head } from '../../../text/cut-text';
 import { isJsonType, isMediaType } from '../description/media-types';
 import type { Body, FieldEncoding } from './route';
 import { type Escape, pairsOf, percentEncode } from './styles';
-import { isBytes, isTable, scalarText, writeJson } from './write-json';
+import { isBytes, isTable, scalarText, writeJson } from './values';
 
 const OCTETS = 'application/octet-stream';
 const NAME_CHARS = 4096;
