@@ -1,5 +1,6 @@
-import { absenceOf, hasPages } from '../catalog/function-source';
+import { absenceOf } from '../catalog/function-source';
 import { type Catalog, type CatalogFunction, type CatalogService, namespacesOf } from '../catalog/model';
+import { offersAllPages } from './paging';
 import { shapeLines, signature, signatureLine, summary } from './signature';
 import { tagsText } from './tags';
 
@@ -56,14 +57,14 @@ export function helpText(about: Introduction, catalog: Catalog): string {
 }
 
 /** What a model must know of the other servers behind an API. */
-function sourceNotes({ services, functions }: Catalog): string[] {
-  const absent = services.filter(({ service }) => absenceOf(service)).map(({ namespace }) => namespace);
-  const isShadowed =
-    functions.has('all_pages') || services.some(({ namespace }) => namespace === 'all_pages');
+function sourceNotes(catalog: Catalog): string[] {
+  const absent = catalog.services
+    .filter(({ service }) => absenceOf(service))
+    .map(({ namespace }) => namespace);
   const paging = 'A list may come in pages: all_pages(fn, args) returns the items of them all.';
   return [
     ...(absent.length > 0 ? [absenceText(absent.join(' and '))] : []),
-    ...(!isShadowed && services.some(({ service }) => hasPages(service)) ? [paging] : []),
+    ...(offersAllPages(catalog) ? [paging] : []),
   ];
 }
 

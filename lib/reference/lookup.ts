@@ -21,7 +21,12 @@ export function similarFunctions(catalog: Catalog, name: string, others: readonl
   const endingIn = (ending: string | undefined): string[] =>
     names.filter((_, index) => endings[index] === ending);
   const [nearEnding] = nearest(lastPart(name), endings);
-  const found = [...nearest(name, names, 3), ...endingIn(lastPart(name)), ...endingIn(nearEnding)];
+  const found = [
+    ...endingIn(name),
+    ...nearest(name, names, 3),
+    ...endingIn(lastPart(name)),
+    ...endingIn(nearEnding),
+  ];
   return [...new Set(found)].slice(0, 3);
 }
 
@@ -51,8 +56,10 @@ export function* docsText(
     const shape = classesOf(catalog).byName.get(name);
     if (shape !== undefined) classes.push(shape);
     if (shape !== undefined || matches.length > 0) continue;
-    const advice = complaints.length < MOST_ADVISED ? ` ${yield* adviceOn(catalog, name)}` : '';
-    complaints.push(`There is no function ${shorten(name, 100)}.${advice}`);
+    const advice =
+      namespaceAdvice(catalog, name) ??
+      (complaints.length < MOST_ADVISED ? yield* adviceOn(catalog, name) : '');
+    complaints.push(`There is no function ${shorten(name, 100)}. ${advice}`.trimEnd());
   }
   const found = functions.size + classes.length > 0;
   if (!found) return { text: complaints.join('\n\n'), found };
@@ -66,6 +73,14 @@ function functionsNamed(catalog: Catalog, name: string): CatalogFunction[] {
   if (exact) return [exact];
   const prefix = `${name}.`;
   return [...catalog.functions.values(), ...ENVIRONMENT_FUNCTIONS].filter((fn) => fn.name.startsWith(prefix));
+}
+
+/** A model that leaves the namespace off one name leaves it off them all, so each gets this. */
+function namespaceAdvice(catalog: Catalog, name: string): string | undefined {
+  const namespaces = new Set(catalog.services.map(({ namespace }) => namespace));
+  const meant = [...namespaces].flatMap((namespace) => catalog.functions.get(`${namespace}.${name}`) ?? []);
+  if (meant.length === 0) return undefined;
+  return `A name starts with its namespace. ${didYouMeanLines(meant.slice(0, 3).map((fn) => signatureLine(fn, catalog)))}`;
 }
 
 function* adviceOn(catalog: Catalog, name: string): Work<string> {

@@ -9,6 +9,7 @@ import type {
 } from '../catalog/model';
 import { argumentTypes, nameIn, rootTypes } from '../catalog/shape-names';
 import { luaKey, luaLiteral, luaString } from '../text/lua-names';
+import { pagingAdvice } from './paging';
 import { oneLine, summary } from './signature';
 import {
   fieldTypes,
@@ -78,6 +79,7 @@ function functionLines(fn: ApiFunction, catalog: Catalog): string[] {
     ...comment(fn.description),
     '---',
     `---Effect: ${EFFECT_TEXT[fn.effect]}`,
+    ...comment(pagingAdvice(fn, catalog) ?? ''),
     ...fn.examples.flatMap((example) => ['---', '---Example:', ...comment(fenced(example))]),
     ...(fn.deprecated === undefined ? [] : [`---@deprecated ${oneLine(fn.deprecated)}`.trimEnd()]),
     ...fn.parameters.map((parameter) =>

@@ -128,6 +128,13 @@ it.each(['books.fnid', 'find', 'book.find', 'Books.Find'])('suggests books.find 
   });
 });
 
+it('names the missing namespace, however many other names are wrong', async () => {
+  const { content } = await server.callTool('docs', { name: 'q1 q2 q3 q4 q5 q6 burn' });
+  expect(content[0].text).toContain(
+    'no function burn. A name starts with its namespace. Did you mean:\nbooks.burn(',
+  );
+});
+
 it('gives the names that it knows beside those that it does not', async () => {
   expect(await server.callTool('docs', { name: 'constructor, books.burn' })).toMatchObject({
     isError: false,

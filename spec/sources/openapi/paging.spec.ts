@@ -35,6 +35,12 @@ describe('all_pages', () => {
     ]);
   });
 
+  it('is named in the docs of a function that takes a page, and of no other', async () => {
+    const server = api.serve(SPEC);
+    expect(await toolText(server, 'docs', { name: 'api.list' })).toContain('all_pages(api.list, args)');
+    expect(await toolText(server, 'docs', { name: 'api.make' })).not.toContain('all_pages');
+  });
+
   it('works in parallel tasks, and over many pages', async () => {
     pages(400);
     const code =
