@@ -14,6 +14,7 @@ import { type ActiveCall, CallFailure, performCall } from './call-steps';
 import type { Clock } from './clock';
 import { exceptionText } from './exceptions';
 import { HandlerContext } from './handler-context';
+import type { CallNotes } from './paging/call-notes';
 import type { Pages } from './paging/pages';
 import { andThen, type MaybePromise } from './promises';
 
@@ -22,6 +23,7 @@ export interface CallHost extends Pick<ActiveCall, 'environment' | 'shared' | 'a
   readonly run: Run | undefined;
   readonly clock: Clock;
   readonly pages: Pages;
+  readonly callNotes: CallNotes;
   /** A fatal failure fails the evaluation even if the script catches it. */
   failed(id: number, error: EvaluationError, fatal: boolean): void;
 }
@@ -81,7 +83,7 @@ export function startCall(
 }
 
 function remoteCall(
-  { environment: { limits }, clock, pages }: CallHost,
+  { environment: { limits }, clock, pages, callNotes }: CallHost,
   request: GuestCall,
   log: CallLog,
 ): RemoteCall {
@@ -92,5 +94,6 @@ function remoteCall(
     timeLeftMs: () => clock.leftMs,
     page: pages.nextFor(request),
     reportPage: (report) => pages.record(request, report),
+    note: (text, detail) => callNotes.add(request.name, text, detail),
   };
 }

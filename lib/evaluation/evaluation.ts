@@ -18,6 +18,7 @@ import type { Environment } from './environment';
 import { type Ending, explainOutcome, withFatal, withValueOnDemand } from './explain-outcome';
 import { HandlerContext } from './handler-context';
 import type { EvaluateOptions } from './options';
+import { CallNotes } from './paging/call-notes';
 import { Pages } from './paging/pages';
 import { SharedContext } from './shared-context';
 import { unwrapScript } from './unwrap-script';
@@ -44,6 +45,7 @@ export class Evaluation implements CallHost {
   run: Run | undefined;
   readonly clock: Clock;
   readonly pages = new Pages();
+  readonly callNotes = new CallNotes();
   private readonly calls: CallLog[] = [];
   private readonly kept = new KeptTexts();
   /** The latest errors that the script was given, by the id of their call. It may end with one of them. */
@@ -182,7 +184,9 @@ export class Evaluation implements CallHost {
     await this.shared.end();
     const error = withFatal(ownError, this.fatal);
     const { output } = this.shared;
-    const note = [this.note, error ? undefined : this.pages.note].filter(Boolean).join('\n');
+    const note = [this.note, error ? undefined : this.pages.note, ...this.callNotes.lines]
+      .filter(Boolean)
+      .join('\n');
     const result = {
       ok: error === undefined,
       text: await inSlices(replyText({ output, values, error, calls, note }, this.limits.outputChars)),

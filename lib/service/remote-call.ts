@@ -44,6 +44,8 @@ export interface RemoteCall {
   /** Set when `all_pages` made the call, for any page but its first. */
   readonly page?: NextPage;
   reportPage(report: PageReport): void;
+  /** Adds a note to the reply. `text` follows the function's name, and the details of all such calls follow it. */
+  note(text: string, detail?: string): void;
 }
 
 const sources = new WeakMap<CallContext, () => RemoteCall>();

@@ -46,8 +46,11 @@ export class Pages {
     if (!report || !walk)
       return 'it does not say where its pages are. Call it directly, in a loop if it has pages';
     const { items, count, more } = report;
-    if (typeof items === 'string') return items;
     if (typeof more?.next === 'string') return more.next;
+    if (typeof items === 'string') return items;
+    const isBlank = items.length === 0 && count === 0;
+    if (!isBlank && String(items) !== String(walk.first.items))
+      return `a later page has ${placeOf(items)}, where the first had ${placeOf(walk.first.items)}`;
     if (more && walk.visited.has(more.next.id))
       return 'its pages never end, as one leads back to an earlier one';
     if (more) walk.visited.add(more.next.id);
@@ -84,6 +87,9 @@ export class Pages {
     return page?.name === name && page.walk !== undefined ? page : undefined;
   }
 }
+
+const placeOf = (items: PageReport['items']): string =>
+  items.length === 0 ? 'a bare list' : `its list in ${[items].flat().join('.')}`;
 
 /** Whether a call asked for the page after `page`, or got all of the same list. */
 function continues({ report: { args }, walk }: Fetched, page: PageReport): boolean {

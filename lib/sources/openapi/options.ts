@@ -30,7 +30,7 @@ export interface OpenApiPage {
   readonly operation: OpenApiOperation;
   /** The arguments that this page was asked for with. */
   readonly args: Readonly<Record<string, unknown>>;
-  /** What the script gets. */
+  /** What the script gets, before any credential in it is hidden. */
   readonly body: unknown;
   /** The reply's headers, with their names in lower case. */
   readonly headers: Readonly<Record<string, string | undefined>>;
@@ -54,8 +54,8 @@ export interface OpenApiServiceOptions extends RemoteOptions {
   readonly operations?: readonly string[] | ((operation: OpenApiOperation) => boolean);
   /** Added to the query of every request. Scripts cannot override them. */
   readonly query?: PerCaller<Readonly<Record<string, string>>>;
-  /** How to get from a page to the next. Where it returns `undefined`, the `Link` header decides. */
-  readonly paging?: (page: OpenApiPage) => OpenApiPaging | undefined;
+  /** How to get from a page to the next. Where it gives no `next`, the `Link` header decides. */
+  readonly paging?: (page: OpenApiPage) => OpenApiPaging | undefined | Promise<OpenApiPaging | undefined>;
   /** The most requests in flight to the API, for all callers together. The default is 8. */
   readonly concurrency?: number;
 }

@@ -72,7 +72,63 @@ describe('all_pages', () => {
     }
   });
 
+  it('leaves the next page to the usual signs if paging only names the list, and awaits it', async () => {
+    const server = api.serve(SPEC, { paging: async () => ({ items: 'users' }) });
+    pages(2, (users) => ({ users, groups: [] }));
+    expect(await valueOf(server, 'return all_pages(api.list)')).toEqual([1, 2, 3, 4]);
+    api.answer = (_, response) => json(response, { users: [1], groups: [], has_more: true });
+    expect(await errorOf(server, 'all_pages(api.list)')).toMatch(/has_more shows/);
+  });
+
+  it('sets fixed parameters on every page', async () => {
+    api.answer = ({ query }, response) =>
+      json(response, [1], 200, query.has('page') ? {} : { Link: '<?state=other&page=2>; rel=next' });
+    await valueOf(api.serve(SPEC, { fixed: { state: 'a b', after: 'x' } }), 'all_pages(api.list)');
+    expect(api.urls).toEqual(['/items?state=a%20b&after=x', '/items?page=2&state=a%20b&after=x']);
+  });
+
+  it('takes the next address from a body before credentials are hidden', async () => {
+    api.answer = ({ url }, response) =>
+      json(response, { data: [1], to: url === '/items' && '/t0ken-value/2' });
+    const headers = { Authorization: 'Bearer t0ken-value' };
+    await valueOf(
+      api.serve(SPEC, { headers, paging: ({ body }: any) => ({ next: body.to }) }),
+      'all_pages(api.list)',
+    );
+    expect(api.urls).toEqual(['/items', '/t0ken-value/2']);
+  });
+
   it.each([
+    [200, { errors: ['slow down'] }, /has its list in errors/],
+    [202, undefined, /HTTP 202 with no content/],
+    [204, undefined, /^\[1\]$/],
+  ])('judges a later page of %i %j', async (status, body, text) => {
+    api.answer = ({ url }, response) =>
+      url === '/2'
+        ? json(response, body, status)
+        : json(response, { users: [1] }, 200, { Link: '</2>; rel=next' });
+    expect((await api.serve(SPEC).evaluate('return all_pages(api.list)')).text).toMatch(text);
+  });
+
+  it.each([
+    ...['since', 'before', 'max_id', 'from', 'p', 'currentPage', 'limit'].map(
+      (name) => [name, '', true] as const,
+    ),
+    ['limit', 'limit = 2', true],
+    ['limit', 'limit = 3', false],
+    ['colour', '', false],
+  ])('with the parameter %s and { %s }, doubts a list with no sign: %s', async (name, args, isNoted) => {
+    api.answer = (_, response) => json(response, [1, 2]);
+    const spec = describeApi({
+      'GET /a': { operationId: 'list', parameters: [param(name, 'query', INTEGER)] },
+    });
+    const { text } = await api.serve(spec).evaluate(`return all_pages(api.list, { ${args} })`);
+    expect(text).toMatch(isNoted ? /gave no sign/ : /^\[1,2\]$/);
+  });
+
+  it.each([
+    ['a list of links', { items: [1], links: [{ rel: 'next', href: '/2' }] }, () => ({}), /next shows/],
+    ['a last key', { Items: [1], LastEvaluatedKey: { id: 1 } }, () => ({}), /LastEvaluatedKey shows/],
     ['a circle', [1], () => ({ Link: '</items?page=1>; rel="next"' }), /never end/],
     ['another origin', [1], () => ({ Link: `<${elsewhere.url}/items>; rel="next"` }), /not the API's origin/],
     ['a flag with no link', { data: [1], has_more: true }, () => ({}), /has_more shows .* page or after/],
@@ -144,4 +200,27 @@ it.each([
   pages(3);
   const { text } = await api.serve(SPEC).evaluate(code);
   expect(text.includes('note: api.list has more pages than the script read')).toBe(isNoted);
+});
+
+it.each([
+  [{ startAt: 0, total: 500, issues: [1], warnings: [] }, true],
+  [{ tracks: { items: [1], next: '/2', total: 900 } }, true],
+  [{ a: [1], b: [], has_more: true }, true],
+  [{ id: 'r', messages: [1], has_more: true }, true],
+  [{ _embedded: { rows: [1] }, _links: { next: { href: '/2' } } }, true],
+  [{ content: [1], last: false }, true],
+  [{ values: [1], isLast: false }, true],
+  [{ results: [1], page: 1, total_pages: 25 }, true],
+  [{ data: [1], meta: { pagination: { page: 2, pageCount: 3 } } }, true],
+  [{ startAt: 499, total: 500, issues: [1], warnings: [] }, false],
+  [{ results: [1], page: 25, total_pages: 25 }, false],
+  [{ content: [1], number: 24, last: true, totalPages: 25 }, false],
+  [{ _embedded: { rows: [1] }, _links: { next: { href: null } } }, false],
+  [{ id: 1, total: 500, items: [1] }, false],
+  [{ id: 1, truncated: true, next: 2, tags: [] }, false],
+  [{ order: { id: 1, total: 500, lines: [1] } }, false],
+  [{ name: 'job', next: 'Monday', last: false }, false],
+])('the note on unread pages for %j: %s', async (body, isNoted) => {
+  api.answer = (_, response) => json(response, body);
+  expect((await api.serve(SPEC).evaluate('api.list()')).text.includes('has more pages')).toBe(isNoted);
 });

@@ -1,4 +1,5 @@
-import { gzipSync } from 'node:zlib';
+import { deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
+import { LuaError } from 'yith';
 import { listen } from '../../support/http';
 import { until } from '../../support/processes';
 import { content, describeApi, errorOf, INTEGER, json, param, table, useApi, valueOf } from './stand-in';
@@ -35,7 +36,11 @@ describe('a good reply', () => {
     ['other', 'text/plain; charset=iso-8859-1', Buffer.from([0xe9]), 'é'],
     ['other', 'text/plain', '{"a":1}', '{"a":1}'],
     ['get', 'text/plain', '{"a":1}', { a: 1 }],
-    ['get', 'application/json', '{"a":', '{"a":'],
+    ['other', 'application/x-amz-json-1.1', '{"a":1}', { a: 1 }],
+    ['other', 'application/json; charset=us-ascii', '"é"', 'é'],
+    ['other', 'application/json', '{}\n{}\n', '{}\n{}\n'],
+    ['other', 'text/html', '<p>', '<p>'],
+    ['post', 'application/json', 'OK', 'OK'],
     ['get', 'application/problem+json', '[]', []],
     ['get', 'application/json', '', undefined],
     ['file', 'application/json', '{"a":1}', '{"a":1}'],
@@ -50,6 +55,18 @@ describe('a good reply', () => {
       value: [137, 0, 255],
       images: [{ mimeType: 'image/png', data: 'iQD/' }],
     });
+  });
+
+  it.each([deflateSync, deflateRawSync])('may be deflated, with a wrapper or without', async (deflate) => {
+    reply('application/json', deflate('[1]'), { 'Content-Encoding': 'deflate' });
+    expect(await valueOf(api.serve(SPEC), 'return api.get()')).toEqual([1]);
+  });
+
+  it('has its Location in a note if it has no content', async () => {
+    api.answer = (_, response) => response.writeHead(201, { Location: `/thing/${api.seen.length}` }).end();
+    expect((await api.serve(SPEC).evaluate('for n = 1, 7 do api.post() end')).text).toMatch(
+      /note: api\.post returned nil.* Location: \/thing\/1, .*\/thing\/5 and 2 more$/,
+    );
   });
 
   it('may name a coding though it has no content', async () => {
@@ -82,6 +99,31 @@ describe('a good reply', () => {
   });
 });
 
+describe('a reply that is not the JSON that was promised', () => {
+  it.each([
+    ['get', 'text/html', '<html><p>Sign in</p>', /a web page .* Sign in$/, 'failed'],
+    ['get', 'application/json', '[{"a":NaN}]', /cannot be read.*\[\{"a":NaN/, 'failed'],
+    ['post', 'application/json', '{"a":', /cannot be read.*\nThe write was made/, 'completed'],
+    ['post', 'application/json', '<html>Sign in', /may or may not/, 'unknown'],
+  ])('fails %s as %s: %s', async (name, type, body, message, outcome) => {
+    reply(type, body);
+    const result = await api.serve(SPEC).evaluate(`api.${name}()`);
+    expect([result.error?.message, ...outcomes(result)]).toEqual([expect.stringMatching(message), outcome]);
+  });
+
+  it('passes with a note if it is plain text', async () => {
+    reply('text/plain', 'Try later');
+    expect((await api.serve(SPEC).evaluate('return #api.get()')).text).toMatch(
+      /note: .* text in place of JSON/,
+    );
+  });
+
+  it.each(['gzip, gzip', 'compress'])('fails in the coding %s', async (coding) => {
+    reply('application/json', gzipSync(gzipSync('[1]')), { 'Content-Encoding': coding });
+    expect(await errorOf(api.serve(SPEC), 'api.get()')).toContain(`Content-Encoding "${coding}"`);
+  });
+});
+
 describe('a write', () => {
   it.each([
     [422, 'failed'],
@@ -92,6 +134,20 @@ describe('a write', () => {
     const result = await api.serve(SPEC, {}, { maskErrors: true }).evaluate('api.post()');
     expect(result.error?.message).toMatch(new RegExp(`HTTP ${status} .*no way`));
     expect([outcomes(result), api.seen.length, api.logged]).toEqual([[outcome], 1, []]);
+  });
+
+  it('stays completed when aroundCall makes an error of a failure inside a 200', async () => {
+    api.answer = (_, response) => json(response, { ok: false, error: 'no_channel' });
+    const aroundCall = async (_: unknown, next: () => Promise<any>) => {
+      const result = await next();
+      if (result?.ok === false) throw new LuaError(`refused: ${result.error}`);
+      return result;
+    };
+    const result = await api.serve(SPEC, {}, { aroundCall }).evaluate('api.post()');
+    expect([result.error?.message, ...outcomes(result)]).toEqual([
+      'api.post: refused: no_channel',
+      'completed',
+    ]);
   });
 
   it('is unknown after a reset, and not made when nothing listens', async () => {
@@ -139,11 +195,14 @@ describe('a write', () => {
   });
 
   it.each([
-    [200, 'text/html'],
-    [404, 'application/json'],
-  ])('is unknown when a 303 leads to %i %s', async (status, type) => {
+    [303, 200, 'text/html'],
+    [307, 200, 'text/html'],
+    [303, 404, 'application/json'],
+  ])('is unknown when a %i leads to %i %s', async (redirect, status, type) => {
     api.answer = ({ url }, response) =>
-      response.writeHead(url === '/login' ? status : 303, { Location: '/login', 'Content-Type': type }).end();
+      response
+        .writeHead(url === '/login' ? status : redirect, { Location: '/login', 'Content-Type': type })
+        .end();
     expect(outcomes(await api.serve(SPEC).evaluate('api.post()'))).toEqual(['unknown']);
   });
 });

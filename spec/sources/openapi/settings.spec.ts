@@ -81,6 +81,49 @@ it.each([200, 401, 500])(
   },
 );
 
+it('leaves data alone that only serves to log in, or whose name only looks like a key', async () => {
+  const record = { by: 'ann@example.com', to: 'production', user: 12345678, zone: 'Europe/London' };
+  api.answer = (_, response) => json(response, record);
+  const headers = {
+    'X-Auth-Email': record.by,
+    'X-Project-Key': record.to,
+    'X-Auth-User-Id': '12345678',
+    Cookie: 'sid=abcdefgh; tz=Europe/London',
+  };
+  const server = api.serve(SPEC, { headers, query: { keyword: record.to } });
+  expect((await server.evaluate('return api.me()')).text).toBe(JSON.stringify(record));
+});
+
+it.each([
+  ['X-Api-Key', '12345678', '[12345678,9123456789,"a12345678"]', ['***', 9123456789, 'a***']],
+  ['X-AuthToken', 'nabcdefgh', '["\\nabcdefgh","nabcdefgh"]', ['\nabcdefgh', '***']],
+  ['X-Session-Id', '"abcdefgh"', '["abcdefgh","\\"abcdefgh\\""]', ['abcdefgh', '***']],
+  ['Cookie', 'd=a1b2c3d4e5f6g7h8; JSESSIONID=abcdefgh', '["a1b2c3d4e5f6g7h8","abcdefgh"]', ['***', '***']],
+])('hides %s: %s without breaking JSON, and says so', async (name, secret, body, value) => {
+  api.answer = (_, response) => response.writeHead(200, { 'Content-Type': 'application/json' }).end(body);
+  expect(await api.serve(SPEC, { headers: { [name]: secret } }).evaluate('return api.me()')).toMatchObject({
+    value,
+    text: expect.stringContaining('note: api.me returned *** in place of a credential'),
+  });
+});
+
+it('keeps long JSON whole wherever a credential falls in it', async () => {
+  api.answer = (_, response) => json(response, Array(30_000).fill(['\\"12345678', 12345678]).flat());
+  const server = api.serve(SPEC, { query: { key: '12345678' } });
+  expect(await valueOf(server, 'return table.concat(api.me()) == ([[\\"******]]):rep(30000)')).toBe(true);
+});
+
+it.each(['s3cret&#x2F;t0ken&#43;value', 's3cret%252Ft0ken%252Bvalue'])(
+  'knows a credential as %s',
+  async (form) => {
+    api.answer = (_, response) => response.writeHead(401).end(form);
+    const server = api.serve(SPEC, CREDENTIALS);
+    expect(await errorOf(server, 'api.me()')).toMatch(/Unauthorized: \*\*\*$/);
+    api.answer = (_, response) => json(response, {}, 302, { Location: `${elsewhere.url}/?to=${form}` });
+    expect(await errorOf(server, 'api.me()')).toMatch(/would take a credential/);
+  },
+);
+
 it('finds a credential wherever it falls in a long reply', async () => {
   api.answer = (_, response) => response.end(`${TOKEN}.`.repeat(60_000));
   expect(await valueOf(api.serve(SPEC, CREDENTIALS), 'return api.me() == ("***."):rep(60000)')).toBe(true);

@@ -7,10 +7,11 @@ import { essenceOf } from '../description/media-types';
 import type { OpenApiServiceOptions } from '../options';
 import { buildRequest, withQuery } from '../request/build-request';
 import type { Route } from '../request/route';
-import { settingsFor } from '../request/settings';
+import { type Settings, settingsFor } from '../request/settings';
 import { isBytes } from '../request/values';
+import type { Request } from './exchange';
 import { readPage } from './pages';
-import { valueOf } from './read-reply';
+import { type Content, contentOf } from './read-reply';
 import { Sender } from './send';
 import { Slots } from './slots';
 
@@ -50,20 +51,44 @@ export class ApiClient {
     const args = page?.args === undefined ? given : { ...given, ...page.args };
     const url = page?.url;
     const built = await inSlices(buildRequest(route, args, settings), slices);
-    const request = url === undefined ? built : { ...built, url: withQuery(url, settings.query) };
+    const request = url === undefined ? built : { ...built, url: pageUrl(url, built, route, settings) };
     const { isRead, promises } = route;
-    const read = (body: Buffer, type: string): unknown =>
-      inSlices(valueOf(body, type, promises, settings.credentials), slices);
+    const read = async (body: Buffer, type: string): Promise<Content> =>
+      inSlices(contentOf(body, type, promises, settings.credentials), slices);
     const reply = await new Sender({ isRead, settings, remote, signal, slots: this.slots, read }).send(
       request,
     );
 
     const type = essenceOf(reply.headers['content-type'] ?? '');
     if (IMAGE.test(type) && isBytes(reply.value)) context.image(reply.value, type);
+    if (reply.original !== undefined)
+      remote.note(
+        'returned *** in place of a credential. That is not the real value, so do not write it back.',
+      );
+    if (reply.isStrayText && isRead) remote.note('returned a string, as the API sent text in place of JSON.');
+    const { location } = reply.headers;
+    if (reply.value === undefined && location !== undefined && [201, 202].includes(reply.status))
+      remote.note('returned nil, but the API gave a Location:', settings.credentials.hide(location));
     if (isRead) {
       const { paging } = this.options;
-      remote.reportPage(readPage({ route, args, request, reply, settings, paging, page }));
+      remote.reportPage(await readPage({ route, args, request, reply, settings, paging, page }));
     }
     return reply.value;
   }
+}
+
+/** The API's address for a page, with the author's `query` and `fixed` as `first` has them. */
+function pageUrl(url: URL, first: Request, { parameters }: Route, { fixed, query }: Settings): URL {
+  const names = parameters.flatMap(({ name, location }) =>
+    location === 'query' && fixed.has(name) ? name : [],
+  );
+  const keyOf = (pair: string): string => [...new URLSearchParams(pair).keys()][0] ?? '';
+  const isFixed = (key: string): boolean => names.some((name) => key === name || key.startsWith(`${name}[`));
+  const pairs = first.url.search
+    .slice(1)
+    .split('&')
+    .filter((pair) => isFixed(keyOf(pair)));
+  const page = withQuery(url, new Map(pairs.map((pair) => [keyOf(pair), undefined])));
+  page.search = [page.search, ...pairs].join('&');
+  return withQuery(page, query);
 }

@@ -1,7 +1,7 @@
 // One HTTP request. Unlike `fetch`, this tells whether any of a failed request can have left.
 import http, { type IncomingMessage } from 'node:http';
 import type * as Https from 'node:https';
-import { pipeline, type Readable, type Transform } from 'node:stream';
+import { pipeline, Readable, type Transform } from 'node:stream';
 import zlib from 'node:zlib';
 
 export const MOST_REDIRECTS = 5;
@@ -17,12 +17,19 @@ export interface Request {
 /** A kept connection that the server closed just as it was used again. */
 export class StaleConnection extends Error {}
 
-const DECODERS: Readonly<Record<string, () => Transform>> = {
-  gzip: zlib.createUnzip,
-  'x-gzip': zlib.createUnzip,
-  deflate: zlib.createUnzip,
-  br: zlib.createBrotliDecompress,
-};
+/** A reply is compressed in a way that was not asked for. */
+export class UnknownCoding extends Error {}
+
+/** Some servers name a character set here. */
+const NO_CODING = /^(|identity|none|binary|utf-?8)$/;
+
+function decoderFor(coding: string, [first = 0]: Buffer): Transform {
+  if (coding === 'br') return zlib.createBrotliDecompress();
+  if (coding === 'gzip' || coding === 'x-gzip') return zlib.createUnzip();
+  // Deflate should come in zlib's wrapper, whose first byte ends in 8, but some servers send it bare.
+  if (coding === 'deflate') return first % 16 === 8 ? zlib.createInflate() : zlib.createInflateRaw();
+  throw new UnknownCoding(`its reply has the Content-Encoding "${coding}", which cannot be read`);
+}
 
 /** Resolves when the reply's head has come. Nothing has reached the server until `onConnected` is called. */
 export function exchange(
@@ -67,15 +74,17 @@ export function exchange(
 /** A reply's body, uncompressed, in the pieces that it arrives in. Leaving the loop drops the connection. */
 export async function* piecesOf(response: IncomingMessage): AsyncGenerator<Buffer> {
   const coding = response.headers['content-encoding']?.trim().toLowerCase() ?? '';
-  if (!Object.hasOwn(DECODERS, coding)) return yield* response as AsyncIterable<Buffer>;
-  let isEmpty = true;
-  const decoded: Readable = pipeline(response, (DECODERS[coding] as () => Transform)(), () => undefined);
-  response.once('data', () => (isEmpty = false));
+  const pieces = response[Symbol.asyncIterator]() as AsyncIterableIterator<Buffer>;
+  if (NO_CODING.test(coding)) return yield* pieces;
   try {
-    yield* decoded as AsyncIterable<Buffer>;
-  } catch (error) {
+    const first = await pieces.next();
     // A reply with no content may still name the coding that its content would have had.
-    if (!isEmpty || !response.complete) throw error;
+    if (first.done) return;
+    const decoder = decoderFor(coding, first.value);
+    decoder.write(first.value);
+    yield* pipeline(Readable.from(pieces), decoder, () => undefined) as AsyncIterable<Buffer>;
+  } finally {
+    response.destroy();
   }
 }
 

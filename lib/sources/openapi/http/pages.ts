@@ -1,27 +1,17 @@
 // Whether a reply is one page of several, and how to ask for the next.
 import { inspect } from 'node:util';
 import type { MorePages, NextPage, PageReport } from '../../../service/remote-call';
-import { entriesOf, ownValue, type Table, WideTable } from '../../../slices/containers';
-import type { OpenApiPage, OpenApiServiceOptions } from '../options';
+import { entriesOf, ownValue, type Table } from '../../../slices/containers';
+import type { OpenApiPage, OpenApiPaging, OpenApiServiceOptions } from '../options';
 import type { Route } from '../request/route';
 import type { Settings } from '../request/settings';
 import { isTable } from '../request/values';
 import { type Request, webAddress } from './exchange';
+import { findItems, readSigns } from './page-signs';
 import type { Reply } from './send';
 
 const ARGUMENT_CHARS = 200;
 const BRIEFLY = { maxArrayLength: 10, maxStringLength: 50, breakLength: Infinity };
-
-/** Field and parameter names, in lower case and with letters only. */
-const PAGE_ARGUMENT =
-  /^(page(number|num|no|index|token|cursor|start)?|offset|skip|start(at|index)?|(next|start)?cursor|after|startingafter|marker|continue|(next|skip|continuation)token)$/;
-const MORE_FIELD =
-  /^(has(more|next|nextpage)|more|(is)?truncated|(odata)?next(link|url|uri|page|cursor|token|offset|marker|page(token|url|uri))?|continue|continuationtoken)$/;
-const TOTAL_FIELD = /^(total(count|items|results|size|elements|records|entries)?|odatacount)$/;
-const PAGING_FIELD = /^(meta(data)?|responsemetadata|links|paging|pagination|pageinfo)$/;
-const ITEMS_FIELD = /^(items|data|results?|values?|records|entries|content)$/;
-
-const plain = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
 
 interface Fetched {
   readonly route: Route;
@@ -34,53 +24,39 @@ interface Fetched {
   readonly page: NextPage | undefined;
 }
 
-export function readPage(fetched: Fetched): PageReport {
+export async function readPage(fetched: Fetched): Promise<PageReport> {
   const { route, args, reply, paging, page } = fetched;
-  const isFollowing = page !== undefined;
-  const { value } = reply;
+  const { value, status, original = value } = reply;
   const headers = reply.headers as OpenApiPage['headers'];
-  const stated = paging?.({ operation: route.operation, args, body: value, headers });
-  const items = stated?.items === undefined ? findItems(value) : pathIn(value, stated.items);
+  const stated = await paging?.({ operation: route.operation, args, body: original, headers });
+  const found = stated?.items === undefined ? findItems(value) : pathIn(value, stated.items);
+  const isMissing = value === undefined && status !== 200 && status !== 204;
+  const items = isMissing ? `a page came as HTTP ${status} with no content` : found;
   const list =
-    typeof items === 'string' ? [] : items.reduce((holder, key) => ownValue(holder as object, key), value);
-  const count = Array.isArray(list) ? list.length : 0;
+    typeof items === 'string'
+      ? undefined
+      : items.reduce((holder, key) => ownValue(holder as object, key), value);
+  const count = Array.isArray(list) ? list.length : undefined;
+  const isFollowing = page !== undefined;
+  const isLinked =
+    isFollowing || ['first', 'prev', 'last'].some((relation) => linkTo(relation, headers.link));
   const names = [...route.parameters.map(({ argument }) => argument), ...(route.body?.fields ?? [])];
-  const pageNames = names.filter((name) => PAGE_ARGUMENT.test(plain(name)));
-  const isFirst = !isFollowing && pageNames.every((name) => isStart(name, args[name]));
-  const facts = factsOf(value, headers);
-  const counted = facts.find(
-    ([name, fact]) => isFirst && TOTAL_FIELD.test(plain(name)) && Number.isInteger(fact),
-  );
-  const total = counted?.[1] as number | undefined;
-  const report = { items, count, total, args: textsOf(args) };
+  const signs = readSigns({ value, headers, names, args, count, isFollowing, isLinked });
+  const { pageNames, total, sign, isUnsure } = signs;
+  const report = { items, count: count ?? 0, total, args: textsOf(args) };
 
-  const next = stated ? stated.next : linkTo('next', headers.link);
+  const isStated = isTable(stated) && 'next' in stated;
+  const next = isStated ? (stated as OpenApiPaging).next : linkTo('next', headers.link);
   if (next)
     return {
       ...report,
       more: typeof next === 'string' ? atAddress(next, fetched) : withArguments(next, page),
     };
-  if (stated || typeof items === 'string') return report;
-
-  // With nothing to follow, the reply may still show that it is a part.
-  const flags = facts.filter(([name]) => MORE_FIELD.test(plain(name)));
-  const isLinked =
-    isFollowing || ['first', 'prev', 'last'].some((relation) => linkTo(relation, headers.link));
-  const isShort = !isLinked && pageNames.length > 0 && (total ?? 0) > count;
-  const [sign] = flags.find(([, fact]) => fact) ?? (isShort ? counted : undefined) ?? [];
-  if (sign === undefined) {
-    const isSettled =
-      isLinked || route.promisesLinks || count === 0 || flags.length > 0 || total !== undefined;
-    return { ...report, isUnsure: !isSettled && pageNames.length > 0 };
-  }
+  if (isStated) return report;
+  if (sign === undefined) return { ...report, isUnsure: isUnsure && !route.promisesLinks };
   const how = pageNames.length > 0 ? `, with ${pageNames.join(' or ')}` : '';
   const reason = `its ${sign} shows that there are more pages, but it has no link to them. Ask for them in a loop${how}`;
   return { ...report, more: { next: reason, changes: new Map(pageNames.map((name) => [name, undefined])) } };
-}
-
-/** Pages count from 1, and offsets from 0. */
-function isStart(name: string, value: unknown): boolean {
-  return !value || (plain(name).startsWith('page') && String(value) === '1');
 }
 
 function withArguments(changed: Table, page: NextPage | undefined): MorePages {
@@ -125,34 +101,6 @@ function linkTo(relation: string, header = ''): string | undefined {
     if ((quoted ?? bare ?? '').toLowerCase().split(/\s+/).includes(relation)) return address;
   }
   return undefined;
-}
-
-const fieldsOf = (value: unknown): [string, unknown][] =>
-  isTable(value) && !(value instanceof WideTable) ? Object.entries(value) : [];
-
-/** The values around a page's items: beside them, in a table about paging, or in a header. */
-function factsOf(value: unknown, headers: OpenApiPage['headers']): (readonly [string, unknown])[] {
-  const own = fieldsOf(value);
-  const inner = own.flatMap(([name, field]) => (PAGING_FIELD.test(plain(name)) ? fieldsOf(field) : []));
-  const total = headers['x-total-count'] ?? headers['x-total'];
-  const counted = total === undefined ? [] : [['total count', Number(total)] as const];
-  const next = headers['x-next-page'];
-  return [...own, ...inner, ...counted, ...(next === undefined ? [] : [['next page', next] as const])];
-}
-
-/** A body that is a list, its only list, or its one list with a usual name. */
-function findItems(value: unknown): PageReport['items'] {
-  if (Array.isArray(value) || value === undefined || value === null) return [];
-  const fields = fieldsOf(value);
-  const lists = fields.filter(([name, field]) => Array.isArray(field) && !PAGING_FIELD.test(plain(name)));
-  const usual = lists.filter(([name]) => ITEMS_FIELD.test(plain(name)));
-  const names = (usual.length === 1 ? usual : lists).map(([name]) => name);
-  // A record with a list among its fields is no page.
-  const isRecord = usual.length !== 1 && fields.some(([name]) => name === 'id');
-  if (names.length === 1 && !isRecord) return names;
-  return names.length > 1 && !isRecord
-    ? `its reply has the lists ${names.slice(0, 5).join(' and ')}. Ask for the pages in a loop`
-    : 'its reply is not a list. Call it directly';
 }
 
 /** A name with dots can be one key, as `@odata.value` is. */

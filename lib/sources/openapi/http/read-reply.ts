@@ -18,25 +18,59 @@ const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 /** The types under which servers send JSON by mistake. */
 const VAGUE_TYPES = ['', 'text/plain', 'text/html', 'text/javascript', 'application/javascript'];
 
-/** What a script gets for a body: JSON as tables, text as UTF-8, anything else as its bytes, and nothing as nil. */
-export function* valueOf(
+export interface Content {
+  /** What the script gets: JSON as tables, text as UTF-8, anything else as its bytes, and nothing as nil. */
+  readonly value: unknown;
+  /** The value as it came, if a credential has been hidden in it. */
+  readonly original?: unknown;
+  /** Set when plain text, such as `OK`, came in place of JSON. */
+  readonly isStrayText?: boolean;
+}
+
+/** What came in place of JSON cannot be the answer. As a string, its length would pass for a count. */
+export class NotJson extends Error {
+  constructor(
+    readonly isPage: boolean,
+    readonly start: string,
+  ) {
+    super(isPage ? 'a web page in place of JSON' : 'JSON that cannot be read');
+  }
+}
+
+export function* contentOf(
   body: Buffer,
   type: string,
   promises: Route['promises'],
   credentials: Secrets,
-): Work<unknown> {
-  if (body.length === 0) return undefined;
-  const bytes = yield* credentials.hideInBytes(promises === 'file' ? body : yield* inUtf8(body, type));
-  const isJson = isJsonType(type) || (promises === 'json' && VAGUE_TYPES.includes(essenceOf(type)));
-  if (isJson && promises !== 'file') {
+): Work<Content> {
+  if (body.length === 0) return { value: undefined };
+  const bytes = promises === 'file' ? body : yield* inUtf8(body, type);
+  const isLabelled = isJsonType(type) || essenceOf(type).startsWith('application/x-amz-json-');
+  const isJson =
+    promises !== 'file' && (isLabelled || (promises === 'json' && VAGUE_TYPES.includes(essenceOf(type))));
+  if (isJson) {
     const json = bytes.subarray(bytes.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0);
     try {
-      return yield* parseJson(json, parseWhole);
+      const value = yield* parseJson(json, parseWhole);
+      const shown = yield* credentials.hideInJson(json);
+      return shown === json ? { value } : { value: yield* parseJson(shown, parseWhole), original: value };
     } catch (error) {
-      // What only claims to be JSON is still what the API said.
       if ((error as Error).name !== 'SyntaxError') throw error;
     }
+    const start = json.toString('utf8', 0, ERROR_BYTES).trimStart();
+    // Streams of events are sent as JSON, with a value on each line.
+    const isStream = promises !== 'json' && /^\{.*\}\r?\n\{/.test(start);
+    if (/^[<[{"]/.test(start) && !isStream) throw new NotJson(start.startsWith('<'), start);
   }
+  const shown = yield* credentials.hideInBytes(bytes);
+  return {
+    value: yield* textOrBytes(shown),
+    original: shown === bytes ? undefined : yield* textOrBytes(bytes),
+    isStrayText: isJson || promises === 'json',
+  };
+}
+
+function* textOrBytes(bytes: Buffer): Work<string | Buffer> {
   // Unlike a TextDecoder, this one keeps ASCII at one byte for each character.
   const utf8 = new StringDecoder();
   return isUtf8(bytes) ? yield* decode(bytes, (piece) => utf8.write(piece)) : bytes;
@@ -52,9 +86,9 @@ function* inUtf8(body: Buffer, type: string): Work<Buffer> {
 
 function decoderFor(type: string): InstanceType<typeof TextDecoder> {
   try {
-    return new TextDecoder(
-      /^text\/|json|xml/i.test(type) ? /charset="?([\w-]+)/i.exec(type)?.[1] : undefined,
-    );
+    // UTF-8 covers ASCII, and is what a server that names ASCII sends beyond it.
+    const charset = /charset="?(?!(?:us-)?ascii)([\w-]+)/i.exec(type)?.[1];
+    return new TextDecoder(/^text\/|json|xml/i.test(type) ? charset : undefined);
   } catch {
     return new TextDecoder();
   }
@@ -80,8 +114,12 @@ export async function wordsOf(response: IncomingMessage, secrets: Secrets): Prom
     // The status is the news, even when the rest breaks off.
   }
   const type = response.headers['content-type'] ?? '';
-  const text = secrets.hide(decoderFor(type).decode(bytes));
-  const isPage = essenceOf(type) === 'text/html' && /^\s*</.test(text);
-  const words = isPage ? text.replace(/<(script|style)\b[^]*?(<\/\1>|$)|<[^<>]*>/gi, ' ') : text;
-  return shorten(words.replace(/[\s\p{Cc}]+/gu, ' ').trim(), ERROR_CHARS);
+  const text = decoderFor(type).decode(bytes);
+  return wordsIn(text, essenceOf(type) === 'text/html' && /^\s*</.test(text), secrets);
+}
+
+export function wordsIn(text: string, isPage: boolean, secrets: Secrets, mostChars = ERROR_CHARS): string {
+  const shown = secrets.hide(text);
+  const words = isPage ? shown.replace(/<(script|style)\b[^]*?(<\/\1>|$)|<[^<>]*>/gi, ' ') : shown;
+  return shorten(words.replace(/[\s\p{Cc}]+/gu, ' ').trim(), mostChars);
 }

@@ -15,18 +15,19 @@ import {
   type Request,
   StaleConnection,
   statusOf,
+  UnknownCoding,
 } from './exchange';
-import { wordsOf } from './read-reply';
+import { type Content, NotJson, wordsIn, wordsOf } from './read-reply';
 import type { Slots } from './slots';
 
 const MOST_RETRIES = 5;
+const START_CHARS = 200;
 const UNKNOWN = 'The write may or may not have been made.';
 
-export interface Reply {
+export interface Reply extends Content {
   readonly url: URL;
+  readonly status: number;
   readonly headers: IncomingHttpHeaders;
-  /** What the script gets. */
-  readonly value: unknown;
 }
 
 export interface Sending {
@@ -36,7 +37,7 @@ export interface Sending {
   readonly signal: AbortSignal;
   readonly slots: Slots;
   /** Runs while the request still holds its slot, so that unread bodies cannot pile up. */
-  read(body: Buffer, type: string): unknown;
+  read(body: Buffer, type: string): Promise<Content>;
 }
 
 type Step = { readonly reply: Reply } | { readonly next: Request } | { readonly waitMs: number };
@@ -83,14 +84,30 @@ export class Sender {
     }
     if (status >= 300 && status !== 304) return this.failed(response);
     const { headers } = response;
-    const value = await this.call.read(await this.receive(request, response), headers['content-type'] ?? '');
-    return { reply: { url: request.url, headers, value } };
+    const body = await this.receive(request, response);
+    try {
+      const content = await this.call.read(body, headers['content-type'] ?? '');
+      return { reply: { url: request.url, status, headers, ...content } };
+    } catch (error) {
+      throw error instanceof NotJson ? this.notJson(response, error) : error;
+    }
+  }
+
+  private notJson(response: IncomingMessage, { message, isPage, start }: NotJson): Error {
+    const { isRead, remote, settings } = this.call;
+    const words = wordsIn(start, isPage, settings.secrets, START_CHARS);
+    const text = `the API answered ${statusOf(response)} with ${message}${words && `, which starts: ${words}`}`;
+    if (isRead) return new LuaError(text);
+    if (!isPage) return new LuaError(`${text}\nThe write was made.`);
+    // The page may be that of a login or a proxy, which the write never got past.
+    remote.attempt.outcome = 'unknown';
+    return new UncertainError(`${text}\n${UNKNOWN}`);
   }
 
   private async receive({ method }: Request, response: IncomingMessage): Promise<Buffer> {
     const { remote, signal, isRead } = this.call;
     const { headers } = response;
-    if (this.isAfterWrite && essenceOf(headers['content-type'] ?? '') === 'text/html') {
+    if (!isRead && this.redirects > 0 && essenceOf(headers['content-type'] ?? '') === 'text/html') {
       response.destroy();
       throw this.uncertain('the API redirected the write to a web page');
     }
@@ -103,7 +120,11 @@ export class Sender {
       response.destroy();
       signal.throwIfAborted();
       if (error instanceof LuaError) throw error;
-      const broken = `the API answered ${statusOf(response)}, but its reply broke off`;
+      const fault =
+        error instanceof UnknownCoding
+          ? this.call.settings.secrets.hide(error.message)
+          : 'its reply broke off';
+      const broken = `the API answered ${statusOf(response)}, but ${fault}`;
       throw new LuaError(`${broken}.${isRead ? '' : ' The write was made.'}`);
     }
   }

@@ -2,7 +2,15 @@
 import type { Auth } from '../../../service/call-context';
 import { FIXED_FOR_CALLER, HEADERS } from '../../remote/options';
 import { valueFor } from '../../remote/per-caller';
-import { basicCredentials, isSecretName, Secrets, secretsOfHeader, secretsOfUrl } from '../../remote/secrets';
+import {
+  basicCredentials,
+  credentialsOfCookies,
+  isCredential,
+  isSecretName,
+  Secrets,
+  secretsOfHeader,
+  secretsOfUrl,
+} from '../../remote/secrets';
 import { isSchemaObject, tableAt } from '../../schema/document/keywords';
 import type { Preset } from '../description/arguments';
 import type { Description } from '../description/description';
@@ -86,9 +94,11 @@ export async function settingsFor(
     valueFor(auth, 'fixed', options.fixed, FIXED_FOR_CALLER),
   ]);
   const login = basicCredentials(server);
-  const headers = { ...(login && { authorization: `Basic ${login}` }), ...lowerCased(named) };
+  const headers: Settings['headers'] = {
+    ...(login && { authorization: `Basic ${login}` }),
+    ...lowerCased(named),
+  };
   const query = new Map([...server.searchParams, ...Object.entries(added)]);
-  const isKey = (name: string): boolean => isSecretName(name) || keyNames.has(name.toLowerCase());
   const found = [
     ...Object.entries(headers).map(([name, value]) => ({ name, values: secretsOfHeader(value) })),
     { name: 'baseUrl', values: secretsOfUrl(server) },
@@ -99,7 +109,11 @@ export async function settingsFor(
         : [],
     ),
   ];
-  const keys = found.flatMap(({ name, values }) => (isKey(name) ? values : []));
+  const keys = found.flatMap(({ name, values }) =>
+    name === 'cookie'
+      ? credentialsOfCookies(headers.cookie ?? '', keyNames)
+      : values.filter((value) => isCredential(name, value, keyNames)),
+  );
   return {
     headers,
     query,
