@@ -51,8 +51,9 @@ async function tryExample(example: string, totals: Record<string, number>, failu
     headers: { Authorization: 'Bearer made-up' },
   };
   const { functions, remarks } = await mount(options, new AbortController().signal);
-  totals['left out']! += remarks.filter((remark) => remark.includes('is left out')).length;
-  for (const remark of remarks) console.log(`${example}: ${remark}`);
+  const leftOut = remarks.filter((remark) => remark.includes('is left out'));
+  totals['left out']! += leftOut.length;
+  for (const remark of leftOut) console.log(`${example}: ${remark}`);
   const server = new LuaServer({
     name: 'prism',
     version: '1',

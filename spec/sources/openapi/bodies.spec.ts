@@ -245,3 +245,18 @@ it.each([
   expect(await errorOf(server, 'api.post({ x = { c = "3" } })')).toContain('args.x.c');
   expect(await errorOf(server, 'api.post({ plain = { b = "2" } })')).toContain('args.plain.b');
 });
+
+it.each(['Pet', 'Cat', 'Loop'])(
+  'takes a nested %s, whose schema extends itself or the union that lists it',
+  async (name) => {
+    const schemas = {
+      Pet: table({ kind: STRING }, { oneOf: [ref('Cat')] }),
+      Cat: { allOf: [ref('Pet'), table({ lives: INTEGER })] },
+      Loop: { allOf: [ref('Loop'), table({ kind: STRING, lives: INTEGER })] },
+    };
+    const server = serve(content(table({ x: ref(name) })), { schemas });
+    await valueOf(server, 'api.post({ x = { kind = "cat", lives = 9 } })');
+    expect(api.last.text).toBe('{"x":{"kind":"cat","lives":9}}');
+    expect(await errorOf(server, 'api.post({ x = { lives = "many" } })')).toContain('args.x.lives');
+  },
+);

@@ -9,6 +9,7 @@ const PREFIX = '#/$defs/';
 const ONE_SCHEMA = words(`items additionalProperties unevaluatedProperties unevaluatedItems propertyNames
   contains not if then else`);
 const SCHEMA_LISTS = words('allOf anyOf prefixItems');
+const CLOSING = ['additionalProperties', 'unevaluatedProperties'];
 const SCHEMA_TABLES = words('properties patternProperties dependentSchemas');
 
 /** Turns a description's schemas, of any version, into JSON Schema 2020-12 with one table of definitions. */
@@ -55,7 +56,7 @@ export class Schemas {
       const source = this.reached.get(name);
       setKey(this.$defs, name, isSchemaObject(source) ? this.contentOf(source) : this.convert(source));
     }
-    for (const schema of this.combined.splice(0)) closeAsWhole(schema, this.partsOf(schema));
+    for (const schema of this.combined.splice(0)) mendCombined(schema, (part) => this.partsOf(part));
   }
 
   /** A converted schema, and all that it brings in by `$ref` and `allOf`. */
@@ -207,25 +208,45 @@ export class Schemas {
 const isClosed = (part: SchemaObject): boolean =>
   (part.additionalProperties ?? part.unevaluatedProperties) === false;
 
+/** Whether a part would refuse fields that `other` adds. */
+const refuses = (part: SchemaObject, other: SchemaObject): boolean =>
+  Object.keys(tableAt(other, 'properties')).some(
+    (name) => !Object.hasOwn(tableAt(part, 'properties'), name),
+  ) || branchesOf(other).some((branch) => branch.properties ?? branch.$ref ?? branch.allOf);
+
+const branchesOf = (part: SchemaObject): SchemaObject[] => listAt(part, 'anyOf').filter(isSchemaObject);
+
 /**
- * By JSON Schema, `additionalProperties: false` refuses the fields that `allOf` or `anyOf` adds. No API means that,
- * so such a schema is closed as a whole instead. It is the first of `parts`.
+ * Mends two usual slips. A part with `additionalProperties: false` would refuse the fields of the others, so the
+ * whole is closed instead. A child that extends the union which lists it would be checked for ever.
  */
-function closeAsWhole(schema: Table, parts: readonly SchemaObject[]): void {
-  const refuses = (part: SchemaObject, other: SchemaObject): boolean =>
-    Object.keys(tableAt(other, 'properties')).some(
-      (name) => !Object.hasOwn(tableAt(part, 'properties'), name),
-    ) ||
-    listAt(other, 'anyOf').some(
-      (branch) => isSchemaObject(branch) && (branch.properties ?? branch.$ref ?? branch.allOf),
-    );
-  if (!parts.some((part) => isClosed(part) && parts.some((other) => refuses(part, other)))) return;
+function mendCombined(schema: Table, partsOf: (schema: SchemaObject) => SchemaObject[]): void {
+  const parts = partsOf(schema);
+  const others = parts.slice(1);
+  const parents = others.filter((part) =>
+    branchesOf(part).some((branch) => partsOf(branch).includes(schema)),
+  );
+  const isCircle = parents.length > 0 || others.some((part) => part.$ref && partsOf(part).includes(schema));
+  if (!isCircle && !parts.some((part) => isClosed(part) && parts.some((other) => refuses(part, other))))
+    return;
+  const isWholeClosed = parts.some(isClosed);
   // Other schemas share the parts, so they are copied. One that says nothing may stand for a broken reference.
-  const inner = parts.slice(1).flatMap((part) => {
+  const inner = others.flatMap((part) => {
     if (Object.keys(part).length === 0) return part;
-    const { $ref, allOf, additionalProperties, unevaluatedProperties, ...open } = part;
-    return Object.keys(open).length > 0 ? open : [];
+    const dropped = [
+      '$ref',
+      'allOf',
+      ...(isWholeClosed ? CLOSING : []),
+      ...(parents.includes(part) ? ['anyOf'] : []),
+    ];
+    const kept = Object.entries(part).filter(([keyword]) => !dropped.includes(keyword));
+    return kept.length > 0 ? Object.fromEntries(kept) : [];
   });
-  for (const keyword of ['$ref', 'allOf', 'additionalProperties']) Reflect.deleteProperty(schema, keyword);
-  Object.assign(schema, inner.length > 0 && { allOf: inner }, { unevaluatedProperties: false });
+  for (const keyword of ['$ref', 'allOf', ...(isWholeClosed ? CLOSING : [])])
+    Reflect.deleteProperty(schema, keyword);
+  Object.assign(
+    schema,
+    inner.length > 0 && { allOf: inner },
+    isWholeClosed && { unevaluatedProperties: false },
+  );
 }
