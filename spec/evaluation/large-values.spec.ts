@@ -151,7 +151,7 @@ describe('the values in flight', () => {
   it('hold up neither small values nor another caller', async () => {
     const { held, server } = holding({});
     const as = (subject: string) => ({ auth: { subject, scopes: [] } });
-    for (const _ of [1, 2, 3]) void server.evaluate(LARGE, as('a'));
+    for (let count = 0; count < 3; count++) void server.evaluate(LARGE, as('a'));
     await until(() => held.length === 1);
     void server.evaluate(LARGE, as('b'));
     await until(() => held.length === 2);
