@@ -2,7 +2,7 @@ import { types } from 'node:util';
 import type { ValueType } from '../catalog/model';
 import { JSON_TYPE } from '../catalog/value-types';
 import { MARK, escapeKey, isMark } from '../sandbox/wire-value';
-import { WideTable, entriesOf, ownValue } from '../slices/containers';
+import { HUGE_LIST, WideTable, entriesOf, ownValue } from '../slices/containers';
 import { type JsonPieces, JsonText, PIECE_CHARS, quote } from '../slices/json-text';
 import { type Work, shouldPause, stepsFor } from '../slices/work';
 import { expected, shown, shownSafely } from './describe-values';
@@ -73,7 +73,9 @@ export class JsonWriter {
   protected *writeList(itemType: ValueType, list: unknown[] | Set<unknown>): Work<void> {
     const { path } = this.walk;
     const last = this.enter(list);
-    this.budget.spend(Array.isArray(list) ? list.length : list.size);
+    const length = Array.isArray(list) ? list.length : list.size;
+    this.budget.spend(length);
+    if (length > HUGE_LIST) yield;
     // Its owner may change the list between two slices.
     const items = [...list];
     this.text.add('[');

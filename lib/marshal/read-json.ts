@@ -1,7 +1,7 @@
 import { types } from 'util';
 import { isMark, type Mark, unescapeKey } from '../sandbox/wire-value';
 import type { Table } from '../slices/containers';
-import { entriesOf, listToFill, setKey, WideTable } from '../slices/containers';
+import { entriesOf, HUGE_LIST, listToFill, setKey, WideTable } from '../slices/containers';
 import { shouldPause, stepsFor, type Work } from '../slices/work';
 import { shown } from './describe-values';
 import { mustBut } from './problems';
@@ -27,6 +27,7 @@ export function* readItems(
   read: (item: unknown, index: number) => Work<unknown>,
   isReady?: (item: unknown) => boolean,
 ): Work<unknown[]> {
+  if (items.length > HUGE_LIST) yield;
   const list = listToFill(items.length);
   const last = walk.path.push(0) - 1;
   for (let index = 0; index < items.length; index++) {

@@ -82,3 +82,6 @@ export function listToFill(length: number): unknown[] {
   list.length = length;
   return list;
 }
+
+/** Making a list this long takes a large part of the time that one turn may have, so work yields before it. */
+export const HUGE_LIST = 1_000_000;

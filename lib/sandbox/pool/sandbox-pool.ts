@@ -23,6 +23,7 @@ export class SandboxPool {
   private readonly queue: RunQueue;
   private readonly owner: SandboxOwner;
   private ceiling = Infinity;
+  private hasJustGrown = false;
   private plan: LaunchPlan | undefined;
   private isPlanning = false;
   private sweeper: NodeJS.Timeout | undefined;
@@ -104,9 +105,15 @@ export class SandboxPool {
 
   private dispatch(): void {
     for (let run; this.idle.length > 0 && (run = this.queue.next());) this.idle.pop()?.begin(run);
-    while (this.all.size < this.most && this.queue.ready > this.starting.size) {
+    if (!this.hasJustGrown && this.all.size < this.most && this.queue.ready > this.starting.size) {
       if (!this.plan) return this.makePlan();
       this.grow(this.plan);
+      // Starting a process holds the event loop, for longer the more memory the server has. So each gets a turn.
+      this.hasJustGrown = true;
+      setImmediate(() => {
+        this.hasJustGrown = false;
+        if (!this.closing) this.dispatch();
+      });
     }
     this.holdStarting();
   }
