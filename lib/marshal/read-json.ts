@@ -1,7 +1,7 @@
-import { types } from 'util';
+import { types } from 'node:util';
 import { isMark, type Mark, unescapeKey } from '../sandbox/wire-value';
 import type { Table } from '../slices/containers';
-import { entriesOf, HUGE_LIST, listToFill, setKey, WideTable } from '../slices/containers';
+import { entriesOf, listToFill, setKey, WideTable } from '../slices/containers';
 import { shouldPause, stepsFor, type Work } from '../slices/work';
 import { shown } from './describe-values';
 import { mustBut } from './problems';
@@ -24,16 +24,15 @@ export function* readJsonValue(value: unknown, walk: Walk): Work<unknown> {
 export function* readItems(
   items: readonly unknown[],
   walk: Walk,
-  read: (item: unknown, index: number) => Work<unknown>,
+  read: (item: unknown) => Work<unknown>,
   isReady?: (item: unknown) => boolean,
 ): Work<unknown[]> {
-  if (items.length > HUGE_LIST) yield;
-  const list = listToFill(items.length);
+  const list = yield* listToFill(items.length);
   const last = walk.path.push(0) - 1;
   for (let index = 0; index < items.length; index++) {
     const item = items[index];
     walk.path[last] = index;
-    list[index] = isReady?.(item) ? item : yield* read(item, index);
+    list[index] = isReady?.(item) ? item : yield* read(item);
     if (shouldPause(stepsFor(item))) yield;
   }
   walk.path.pop();

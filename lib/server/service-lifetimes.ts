@@ -1,4 +1,4 @@
-import { AsyncLocalStorage } from 'async_hooks';
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { isFoundLate } from '../catalog/function-source';
 import { contain } from '../evaluation/exceptions';
 import type { Logger } from '../evaluation/options';

@@ -1,5 +1,6 @@
 // Lists and tables that can grow large without V8 stalling on them or wasting memory.
 import { types } from 'node:util';
+import type { Work } from './work';
 
 export type Table = Record<string, unknown>;
 
@@ -73,15 +74,15 @@ export function setKey(table: object, key: string, value: unknown): void {
 }
 
 const LONG_LIST = 10_000;
+/** Making a list this long takes a large part of the time that one turn may have, so work yields before it. */
+export const HUGE_LIST = 1_000_000;
 
 /** A list to be filled from index 0 to `length - 1`. */
-export function listToFill(length: number): unknown[] {
+export function* listToFill(length: number): Work<unknown[]> {
   if (length < LONG_LIST) return [];
+  if (length > HUGE_LIST) yield;
   // V8 copies a whole list when it grows, and when a list of numbers gets its first item of another kind.
   const list: unknown[] = [null];
   list.length = length;
   return list;
 }
-
-/** Making a list this long takes a large part of the time that one turn may have, so work yields before it. */
-export const HUGE_LIST = 1_000_000;

@@ -142,7 +142,7 @@ class PieceParser {
 }
 
 function* joinLists(parts: unknown[][]): Work<unknown[]> {
-  const list = listToFill(parts.reduce((length, part) => length + part.length, 0));
+  const list = yield* listToFill(parts.reduce((length, part) => length + part.length, 0));
   let length = 0;
   for (const part of parts) {
     for (const item of part) list[length++] = item;

@@ -10,7 +10,7 @@ import { isTooDeep } from '../../../marshal/read-json';
 import { isEmptyTable } from '../../../marshal/value-forms';
 import { Walk } from '../../../marshal/walk';
 import { isMark, unescapeKey } from '../../../sandbox/wire-value';
-import { HUGE_LIST, listToFill, WideTable } from '../../../slices/containers';
+import { listToFill, WideTable } from '../../../slices/containers';
 import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { defaultOf, type SchemaView, type Variant } from '../document/variant';
 import { fieldNamesIn, variantsForTable, variantsIn } from './choose-branches';
@@ -87,8 +87,7 @@ export class ArgumentReader {
   }
 
   private *readList(variants: readonly Variant[], items: readonly unknown[], last: number): Work<unknown[]> {
-    if (items.length > HUGE_LIST) yield;
-    const list = listToFill(items.length);
+    const list = yield* listToFill(items.length);
     const leading = Math.max(...variants.map(({ leadingItems }) => leadingItems));
     let candidates: readonly Variant[] = [];
     for (let index = 0; index < items.length; index++) {

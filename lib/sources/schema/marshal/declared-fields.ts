@@ -2,7 +2,7 @@ import { types } from 'node:util';
 import { formOf, propertyOf } from '../../../marshal/value-forms';
 import type { Walk } from '../../../marshal/walk';
 import type { WriteBudget } from '../../../marshal/write-budget';
-import { entriesOf, HUGE_LIST, listToFill, type Table, WideTable } from '../../../slices/containers';
+import { entriesOf, listToFill, type Table, WideTable } from '../../../slices/containers';
 import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import type { Variant } from '../document/variant';
 import { byRequired, byTags, fieldNamesIn, variantsIn } from './choose-branches';
@@ -47,8 +47,7 @@ export class DeclaredFields {
     const items = Array.isArray(source) ? source : [...source];
     const { length } = items;
     this.budget.spend(length);
-    if (length > HUGE_LIST) yield;
-    const list = listToFill(length);
+    const list = yield* listToFill(length);
     const leading = Math.max(...[...variants, ...otherwise].map(({ leadingItems }) => leadingItems));
     let candidates: readonly Variant[] = [];
     let others: readonly Variant[] = [];
