@@ -4,7 +4,7 @@ const tseslint = require('typescript-eslint');
 
 const BASE = ['text', 'slices', 'service', 'catalog'];
 const SOURCE = [...BASE, 'marshal', 'checks', 'sandbox/wire-value'];
-const WAY_IN = [...BASE, 'reference', 'reply', 'evaluation', 'server'];
+const WAY_IN = [...BASE, 'reference', 'reply', 'evaluation', 'server', 'store'];
 
 /** What each folder of lib/ may import beside itself. An entry is a folder, or one file in it. */
 const mayImport = {
@@ -24,12 +24,13 @@ const mayImport = {
   'sources/mcp': [...SOURCE, 'sources/schema', 'sources/remote'],
   'sources/openapi': [...BASE, 'sources/schema', 'sources/remote'],
   reference: ['text', 'catalog', 'slices'],
+  store: [],
   sandbox: ['slices'],
   lua: [],
   guest: ['lua', 'sandbox/protocol', 'sandbox/frames', 'sandbox/wire-value', 'sandbox/setup'],
   reply: [...BASE, 'reference', 'sandbox/limits', 'sandbox/wire-value'],
-  evaluation: [...BASE, 'marshal', 'reference', 'reply', 'sandbox'],
-  server: [...BASE, 'reference', 'reply', 'evaluation', 'sandbox', 'sources/build-catalog'],
+  evaluation: [...BASE, 'marshal', 'reference', 'reply', 'sandbox', 'store'],
+  server: [...BASE, 'reference', 'reply', 'evaluation', 'sandbox', 'store', 'sources/build-catalog'],
   tools: [...WAY_IN, 'decorators', 'marshal/problems'],
   mcp: [...WAY_IN, 'tools'],
   cli: [...WAY_IN, 'tools', 'mcp', 'sandbox/find-node'],

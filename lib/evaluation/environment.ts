@@ -2,6 +2,7 @@ import type { Catalog } from '../catalog/model';
 import type { VisibleCatalog } from '../catalog/visible-catalogs';
 import type { Limits } from '../sandbox/limits';
 import { SandboxPool } from '../sandbox/pool/sandbox-pool';
+import type { CallerStore } from '../store/caller-store';
 import type { Approval, Call, Logger } from './options';
 
 /** What an evaluation needs from its server. */
@@ -14,6 +15,8 @@ export interface Environment {
   readonly catalog: VisibleCatalog;
   /** What this caller would see if the server were not read-only. */
   readonly writable: () => Catalog;
+  /** This caller's part of the store. */
+  readonly store: CallerStore;
   /** Runs `work` inside a new span, which it must end. */
   readonly traced: <Result>(name: string, work: (span: Span) => Result) => Result;
 }

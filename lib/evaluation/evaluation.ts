@@ -10,6 +10,7 @@ import { ERRORS_REMEMBERED } from '../sandbox/protocol';
 import type { GuestCall, Outcome, Run } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
 import { inSlices } from '../slices/work';
+import type { Caller } from '../store/caller-store';
 import { type CallHost, startCall } from './api-call';
 import { Approvals, type Asker } from './approvals';
 import { CallLog } from './call-log';
@@ -28,6 +29,7 @@ const HEARTBEAT_MS = 2000;
 /** The options that transports and commands have beyond the public ones. */
 export interface RunOptions extends EvaluateOptions {
   readonly ask?: Asker;
+  readonly http?: Caller['http'];
   /** Fires when the caller can no longer be reached. That cancels the script only if it waits for approval. */
   readonly callerGone?: AbortSignal;
   /** Only compile, and resolve to the names of the functions that the script may call as `value`. */

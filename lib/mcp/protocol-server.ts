@@ -13,6 +13,7 @@ import { fieldNotes } from '../reference/luadoc';
 import { completions, renderPrompt } from '../server/prompts';
 import type { Runtime } from '../server/runtime';
 import type { Auth } from '../service/call-context';
+import type { Caller } from '../store/caller-store';
 import { callTool } from '../tools/call-tool';
 import { toolDefinitions } from '../tools/tool-definitions';
 import { elicitationAsker } from './elicitation';
@@ -42,6 +43,7 @@ function instructionsFor(runtime: Runtime, auth: Auth | undefined): string {
 export interface Connection {
   /** The caller who opened the connection. */
   readonly auth?: Auth;
+  readonly http?: Caller['http'];
   /** The caller of one request, where each carries its own credentials. The default is `auth`. */
   readonly authOf?: (extra: RequestExtra) => Auth | undefined;
   /** Gives a signal that fires when the sender of a request can answer no more questions about it. */
@@ -73,6 +75,7 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
     ...(await callTool(runtime, params.name, params.arguments, {
       signal: signalOf(extra),
       auth: authOf(extra),
+      http: connection.http,
       ask: connection.ask ?? elicitationAsker(server, extra),
       callerGone: connection.ask ? undefined : connection.goneOf(extra),
       onProgress: progressNotifier(extra),

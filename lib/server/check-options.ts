@@ -49,6 +49,9 @@ const SERVER: Record<keyof LuaServerOptions, OptionKind<unknown>> = {
   timeZone: TIME_ZONE,
   nodePath: NAME,
   authenticate: FUNCTION,
+  store: optionKind('an object with get, set and delete methods, such as a Keyv', (value) =>
+    ['get', 'set', 'delete'].every((name) => typeof Object(value)[name] === 'function'),
+  ),
   http: OBJECT,
 };
 

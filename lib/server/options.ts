@@ -4,6 +4,7 @@ import type { CallRecord, EvaluationError } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
 import type { Auth } from '../service/call-context';
 import { LuaService } from '../service/lua-service';
+import type { Store } from '../store/store';
 
 /** A finished evaluation, as `onEvaluation` sees it. */
 export interface EvaluationEvent {
@@ -88,6 +89,8 @@ export interface LuaServerOptions {
    * request gets a 401.
    */
   readonly authenticate?: (token: string) => Auth | undefined | Promise<Auth | undefined>;
+  /** Where what outlives a script is put, such as kept values and files. The default is bounded memory. */
+  readonly store?: Store;
   /** Settings of Streamable HTTP. */
   readonly http?: HttpOptions;
 }

@@ -16,6 +16,7 @@ import { type Effect, EFFECTS } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
 import { inSlices } from '../slices/work';
 import { buildCatalog } from '../sources/build-catalog';
+import { ServerStore } from '../store/server-store';
 import { checkServerOptions } from './check-options';
 import { safeLogger } from './logger';
 import type { LuaServerOptions } from './options';
@@ -32,6 +33,7 @@ export class Runtime {
   readonly limits: Limits;
   readonly logger: Logger;
   readonly about: Introduction;
+  readonly store: ServerStore;
   /** The command line can turn this on before the first use. */
   readOnly: boolean;
   private readonly pool: SandboxPool;
@@ -50,6 +52,7 @@ export class Runtime {
     this.options = options;
     this.limits = limits;
     this.logger = safeLogger(options.logger);
+    this.store = new ServerStore(options.name, options.store, this.logger.error);
     this.about = { ...options, builtins, limits, timeZone };
     this.readOnly = options.readOnly ?? false;
     this.catalogs = this.reflect(problems);
@@ -103,8 +106,9 @@ export class Runtime {
     const { auth } = runOptions;
     const writable = (): Catalog => this.catalogs.for(auth, false);
     const catalog = this.catalogs.for(auth, runOptions.readOnly ?? this.readOnly);
+    const store = this.store.for(runOptions);
     const evaluation = new Evaluation(
-      { options, limits, logger, pool, catalog, writable, traced },
+      { options, limits, logger, pool, catalog, writable, store, traced },
       runOptions,
     );
     if (this.closing) evaluation.cancel('the server is shutting down');
@@ -188,6 +192,7 @@ export class Runtime {
     for (const work of this.running.keys()) work.cancel('the server is shutting down');
     await Promise.allSettled([this.services.interrupt(), this.starting, this.idle()]);
     await this.pool.close();
+    this.store.close();
     await this.services.stop();
   }
 }

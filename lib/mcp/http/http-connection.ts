@@ -54,6 +54,7 @@ export class HttpConnection {
     const server = protocolServer(runtime, {
       auth,
       ask,
+      http: { sessionId },
       authOf: (extra) => postOf(extra).auth,
       goneOf: (extra) => postOf(extra).dropped,
       signalOf: ({ signal, authInfo }) => {
