@@ -60,6 +60,8 @@ export interface LuaServerOptions {
   readonly readOnly?: boolean;
   /** Hides the message of every exception but {@link LuaError} from the model. */
   readonly maskErrors?: boolean;
+  /** Lets `@ApiProperty`, its variants and the Swagger compiler plugin declare, type and describe fields. */
+  readonly swagger?: boolean;
   /** Decides on destructive calls. Without it, the person at the client or terminal is asked. */
   readonly approve?: (call: Call) => Approval | Promise<Approval>;
   /**

@@ -157,6 +157,7 @@ export class Runtime {
     const built = buildCatalog(
       [this.about.builtins, ...this.options.services],
       this.options.documentation ?? [],
+      { swagger: this.options.swagger, warn: (message) => this.logger.error(message) },
     );
     const problems = [...found, ...built.problems];
     if (problems.length > 0) throw new DefinitionError(problems);

@@ -6,6 +6,7 @@ import type { Catalog } from '../catalog/model';
 import type { ServicePart } from '../catalog/service-part';
 import { ShapeNames } from '../catalog/shape-names';
 import { LuaService } from '../service/lua-service';
+import type { ClassOptions } from './classes/bindings';
 import { checkDefaults } from './classes/marshal/check-defaults';
 import { reflectService } from './classes/reflect-service';
 import { ShapeRegistry } from './classes/types/shape-registry';
@@ -14,14 +15,15 @@ import { ShapeRegistry } from './classes/types/shape-registry';
 export function buildCatalog(
   services: readonly LuaService[],
   documentation: readonly FunctionDocumentation[],
+  options?: ClassOptions,
 ): { catalog: Catalog; problems: DefinitionProblem[] } {
-  const { catalog, problems } = assembleCatalog(reflectServices(services), documentation);
+  const { catalog, problems } = assembleCatalog(reflectServices(services, options), documentation);
   return { catalog, problems: [...problems, ...checkDefaults(catalog)] };
 }
 
 /** What each service adds to the catalog. */
-export function reflectServices(services: readonly LuaService[]): ServicePart[] {
-  const shapes = new ShapeRegistry();
+export function reflectServices(services: readonly LuaService[], options?: ClassOptions): ServicePart[] {
+  const shapes = new ShapeRegistry(options);
   const entries = Array.from(
     services,
     (service) => functionSources.get(service) ?? reflectService(service, shapes),

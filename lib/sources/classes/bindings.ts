@@ -12,6 +12,13 @@ declare module '../../catalog/model' {
   }
 }
 
+/** What a server tells the source of its classes. */
+export interface ClassOptions {
+  readonly swagger?: boolean;
+  /** Tells the author, and never a script. */
+  readonly warn?: (message: string) => void;
+}
+
 export type DtoClass = new () => object;
 
 export interface ClassBinding {

@@ -1,7 +1,7 @@
 import type { Site } from '../../../catalog/definition-error';
 import type { Direction, Shape, ValueType } from '../../../catalog/model';
 import { shapesIn } from '../../../catalog/value-types';
-import type { DtoClass } from '../bindings';
+import type { ClassOptions, DtoClass } from '../bindings';
 import type { ShapeSource, Tag } from './read-type-expression';
 import { ShapeDraft } from './shape-draft';
 
@@ -11,6 +11,8 @@ export class ShapeRegistry implements ShapeSource {
   private readonly byClass = new Map<DtoClass, Map<string, ShapeDraft>>();
   private readonly byShape = new Map<Shape, ShapeDraft>();
   private readonly steps: (() => void)[] = [];
+
+  constructor(readonly options: ClassOptions = {}) {}
 
   shapeOf(dto: DtoClass, usedAt: Site, tag?: Tag): Shape {
     const variants = this.byClass.get(dto) ?? new Map<string, ShapeDraft>();
