@@ -19,6 +19,9 @@ export interface FunctionBinding {
 export interface MarshalOptions {
   /** Hides the message of what the author's code throws, unless it is a `LuaError`. */
   readonly maskErrors?: boolean;
+  /** The author's hooks, which see the arguments. */
+  readonly approve?: unknown;
+  readonly aroundCall?: unknown;
 }
 
 export interface ValueLimits {

@@ -1,8 +1,8 @@
 import type { ApiFunction } from '../catalog/model';
-import { hasPages } from '../catalog/function-source';
+import { isFoundLate } from '../catalog/function-source';
 import { valueLimitText } from '../reply/limit-errors';
 import type { ErrorKind, EvaluationError } from '../reply/result';
-import type { Claim } from '../sandbox/pool/room';
+import { type Claim, NO_CLAIM } from '../sandbox/pool/room';
 import type { GuestCall, Run } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
 import { provideRemoteCall, type RemoteCall } from '../service/remote-call';
@@ -61,9 +61,19 @@ export function startCall(
     fail('handler', message, true);
   };
   const context = new HandlerContext(shared, fn.name, abort, () => (log.settled ? undefined : run));
-  if (hasPages(fn.service)) provideRemoteCall(context, () => remoteCall(host, request, log));
-  const threw = (thrown: unknown): void => {
+  let replyClaim = NO_CLAIM;
+  const releaseReply = (): void => replyClaim.release();
+  const release = (): void => {
     claim.release();
+    releaseReply();
+  };
+  const roomFor = (bytes: number): Claim => {
+    releaseReply();
+    return (replyClaim = environment.pool.room.claimForReply(bytes));
+  };
+  if (isFoundLate(fn.service)) provideRemoteCall(context, () => remoteCall(host, request, log, roomFor));
+  const threw = (thrown: unknown): void => {
+    release();
     const answersAbort =
       shared.ended && (thrown === shared.signal.reason || textIn(thrown, 'name') === 'AbortError');
     if (!isLuaError(thrown) && !answersAbort) environment.logger.error(`${fn.name} threw`, thrown);
@@ -73,12 +83,23 @@ export function startCall(
   };
 
   const holdCalls = (work: Promise<unknown>): void => run?.holdCalls(work);
-  const call = { fn, request, context, log, environment, shared, approvals, checkResults, holdCalls };
+  const call = {
+    fn,
+    request,
+    context,
+    log,
+    environment,
+    shared,
+    approvals,
+    checkResults,
+    holdCalls,
+    releaseReply,
+  };
   environment.traced(`yith.call ${fn.name}`, (span) => {
     log.span = span;
     const perform = (): MaybePromise<void> =>
       andThen(() => currentCall.run(context, performCall, call, request), succeed);
-    void andThen(perform, claim.release, threw);
+    void andThen(perform, release, threw);
   });
 }
 
@@ -86,12 +107,14 @@ function remoteCall(
   { environment: { limits }, clock, pages, callNotes }: CallHost,
   request: GuestCall,
   log: CallLog,
+  roomFor: RemoteCall['roomFor'],
 ): RemoteCall {
   return {
     attempt: log.latestAttempt ?? log.beginAttempt(),
     valueBytes: limits.valueBytes,
     tooLarge: () => new CallFailure('size-limit', valueLimitText(limits, 'valueBytes', 'the result')),
     timeLeftMs: () => clock.leftMs,
+    roomFor,
     page: pages.nextFor(request),
     reportPage: (report) => pages.record(request, report),
     note: (text, detail) => callNotes.add(request.name, text, detail),

@@ -40,6 +40,8 @@ export interface ActiveCall {
   readonly checkResults: boolean;
   /** Keeps the script's further calls back until `work` has settled. */
   holdCalls(work: Promise<unknown>): void;
+  /** Frees the room of another server's reply. A hook may keep that reply while it waits for another. */
+  releaseReply(): void;
 }
 
 /** Ends a call for a reason of our own. Anything else that a step throws comes from the author's code. */
@@ -100,7 +102,7 @@ function withinHook(inner: Step<unknown[], unknown>): Step<unknown[], unknown> {
     const started: Promise<unknown>[] = [];
     try {
       const value = await hook(describe(call, args), () => {
-        const attempt = (async () => inner(call, args))();
+        const attempt = (async () => inner(call, args))().finally(call.releaseReply);
         started.push(attempt.catch(() => undefined));
         return attempt;
       });

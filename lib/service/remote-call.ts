@@ -32,6 +32,14 @@ export interface MorePages {
   readonly changes: ReadonlyMap<string, string | undefined>;
 }
 
+/** Room in the server's memory for one parsed reply. */
+export interface ReplyRoom {
+  /** Set until there is room. */
+  readonly waiting?: Promise<void>;
+  /** The end of the call does this too. */
+  release(): void;
+}
+
 /** What a source that calls another server can do beyond an author's handler. */
 export interface RemoteCall {
   /** This run of the handler. It starts as `unknown`, and a handler that knows better can say so at any time. */
@@ -41,6 +49,8 @@ export interface RemoteCall {
   /** The error for a result that holds more. */
   tooLarge(): Error;
   timeLeftMs(): number;
+  /** Ask before parsing a reply. A call has room for only its latest. */
+  roomFor(bytes: number): ReplyRoom;
   /** Set when `all_pages` made the call, for any page but its first. */
   readonly page?: NextPage;
   reportPage(report: PageReport): void;

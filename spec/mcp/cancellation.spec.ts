@@ -128,12 +128,12 @@ describe('without sessions, clients that use the same id', () => {
 });
 
 describe('without sessions', () => {
-  it('a late cancellation is used up by its own request', async () => {
+  it('the reply to a request that looks alike does not shield a running one', async () => {
     const server = await mounted({ http: { stateless: true } });
     await server.begin('a', 1);
     await post(server.url, evaluation('save("b")'));
     await post(server.url, cancel(1));
-    expect(await server.finish(2)).toEqual(['a', 'b']);
+    expect(await server.finish(2)).toEqual(['b']);
   });
 
   it('an old reply shields no request, and an old cancellation stops none', async () => {

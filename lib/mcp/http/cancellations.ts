@@ -31,8 +31,8 @@ export function senderOf(
 /** Brings each cancellation to its request, which came in another POST and may not have been read yet. */
 export class Cancellations {
   private readonly open = new Map<string, Set<() => void>>();
-  /** For the latest cancellations that stopped no request, the time before which theirs must arrive. */
-  private readonly unmatched = new Map<string, number>();
+  /** For the latest cancellations, the time before which a request must have arrived to be theirs. */
+  private readonly recent = new Map<string, number>();
   /** When the latest requests ended. */
   private readonly ended = new Map<string, number>();
 
@@ -42,7 +42,7 @@ export class Cancellations {
    */
   admit(sender: Sender, id: RequestId, cancel: () => void): ((mayFollow: boolean) => void) | undefined {
     const key = keyOf(sender, id);
-    if (sender.arrivedAt < (take(this.unmatched, key) ?? -Infinity)) return undefined;
+    if (sender.arrivedAt < (take(this.recent, key) ?? -Infinity)) return undefined;
     const requests = this.open.get(key) ?? new Set();
     this.open.set(key, requests.add(cancel));
     return (mayFollow) => {
@@ -56,11 +56,11 @@ export class Cancellations {
     const key = keyOf(sender, id);
     const running = [...(this.open.get(key) ?? [])];
     const isLate = sender.isSession
-      ? running.length === 0 && this.ended.has(key)
+      ? this.ended.has(key)
       : sender.arrivedAt - (take(this.ended, key) ?? -Infinity) < NEAR_MS;
-    const wait = sender.isSession ? Infinity : NEAR_MS;
-    if (isLate || running.length === 0) remember(this.unmatched, key, sender.arrivedAt + (isLate ? 0 : wait));
-    else for (const cancel of running) cancel();
+    const wait = isLate || running.length > 0 ? 0 : sender.isSession ? Infinity : NEAR_MS;
+    remember(this.recent, key, sender.arrivedAt + wait);
+    for (const cancel of running) cancel();
   }
 }
 

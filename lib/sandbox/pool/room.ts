@@ -5,12 +5,13 @@ export const USUAL_IN_FLIGHT_BYTES = 96 * KIB * KIB;
 
 /** The record of a call takes more memory than a message of this size, and `maxCalls` bounds those. */
 const UNCOUNTED_BYTES = KIB;
+const SMALL_BYTES = 64 * KIB;
 /**
  * Values of one size and all larger ones together may fill only `upTo` of the room, so they never hold up smaller
  * ones. One value counts for `mostEach` at most, which lets a value that is larger than the room go through alone.
  */
 const SIZES = [
-  { largest: 64 * KIB, upTo: 1, mostEach: 1 / 8 },
+  { largest: SMALL_BYTES, upTo: 1, mostEach: 1 / 8 },
   { largest: KIB * KIB, upTo: 7 / 8, mostEach: 1 / 8 },
   { largest: Infinity, upTo: 3 / 4, mostEach: 3 / 4 },
 ];
@@ -18,6 +19,9 @@ const SIZES = [
 const OWNER_SHARE = 3 / 8;
 /** Parsed and checked, a value takes up to 24 times its size. The rest of the heap is the author's. */
 const HEAP_SHARE = 1 / 40;
+
+/** The owner of all replies from other servers. */
+const REPLIES = Symbol('replies');
 
 /** Room for one value. */
 export interface Claim {
@@ -41,7 +45,7 @@ type Use = number[];
 
 const total = (use: Use): number => use.reduce((sum, bytes) => sum + bytes, 0);
 
-/** The one bound on the values that all sandboxes together have sent and that the server still holds. */
+/** The one bound on the values that sandboxes and other servers have sent and that the server still holds. */
 export class Room {
   private readonly used: Use = SIZES.map(() => 0);
   private readonly usedBy = new Map<unknown, Use>();
@@ -71,8 +75,14 @@ export class Room {
     return claim;
   }
 
+  claimForReply(length: number): Claim {
+    return length <= SMALL_BYTES ? NO_CLAIM : this.claim(length, REPLIES, false);
+  }
+
   private fits({ size, bytes, owner }: Request): boolean {
     const own = this.usedBy.get(owner);
+    // The arguments that fill the room may all belong to calls that wait for their replies.
+    if (owner === REPLIES && !own?.[size]) return true;
     if (own?.[size] && total(own) + bytes > this.capacity * OWNER_SHARE) return false;
     return SIZES.slice(0, size + 1).every(
       ({ upTo }, from) => total(this.used.slice(from)) + bytes <= this.capacity * upTo,

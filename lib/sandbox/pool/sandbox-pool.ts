@@ -65,6 +65,10 @@ export class SandboxPool {
     else this.makePlan();
   }
 
+  get room(): Room {
+    return this.owner.room;
+  }
+
   /** The listener hears nothing before this has returned. */
   run(request: RunRequest, listener: RunListener): Run {
     const run = new PendingRun(request, listener);

@@ -8,6 +8,7 @@ import {
   ResultSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { CallContext } from '../../service/call-context';
+import { type RemoteCall, remoteCallOf } from '../../service/remote-call';
 import { isSchemaObject, listAt, type SchemaObject } from '../schema/document/keywords';
 import type { Channel } from './channels/channel';
 import { LONGEST_MS } from '../remote/options';
@@ -23,6 +24,7 @@ const UNHURRIED: RequestOptions = { timeout: LONGEST_MS };
 export type Tool = SchemaObject & { readonly name: string };
 
 interface CallInFlight {
+  readonly remote: RemoteCall;
   id?: RequestId;
   /** The server has done something that it may have done for the running tool. */
   mayHaveStarted?: true;
@@ -51,6 +53,8 @@ export class Connection {
       return send(message, options);
     };
     transport.onmessage = (message) => this.noteActivity(message);
+    channel.roomFor = (id, bytes) =>
+      [...this.callsInFlight.values()].find((call) => call.id === id)?.remote.roomFor(bytes);
   }
 
   get isUsable(): boolean {
@@ -82,7 +86,7 @@ export class Connection {
     const stopper = new AbortController();
     const stop = (): void => stopper.abort('the script that made the call has ended');
     context.signal.addEventListener('abort', stop);
-    const call: CallInFlight = {};
+    const call: CallInFlight = { remote: remoteCallOf(context) };
     this.callsInFlight.set(args, call);
     try {
       return await this.client.request(

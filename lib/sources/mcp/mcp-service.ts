@@ -47,7 +47,7 @@ export class McpService extends LuaService {
       site,
       description: this.#options.description ?? '',
       functions: this.#mounted.functions,
-      policy: { trustsSchemas: false, fillsDefaults: false },
+      policy: { trustsSchemas: false, fillsDefaults: false, takesWideTables: true },
       renameAdvice: 'Rename one with the option names, or leave it out of tools',
     };
     return (require('../schema/reflect-schema-service') as typeof Reflection).reflectOffer(

@@ -51,7 +51,12 @@ export class OpenApiService extends LuaService {
       site,
       description: this.#options.description ?? this.#mounted?.title ?? '',
       functions: this.#mounted?.functions ?? [],
-      policy: { trustsSchemas: false, fillsDefaults: false, sendsAsGiven: true },
+      policy: {
+        trustsSchemas: false,
+        fillsDefaults: false,
+        sendsAsGiven: true,
+        takesWideTables: !this.#options.paging,
+      },
       renameAdvice: 'Give one of them another name in names',
     };
     const { reflectOffer } = require('../schema/reflect-schema-service') as typeof Reflection;

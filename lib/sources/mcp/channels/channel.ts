@@ -1,4 +1,8 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { ReplyRoom } from '../../../service/remote-call';
+
+/** Claims room for a reply, if a call with this id is waiting for one. */
+export type RoomFor = (id: number, bytes: number) => ReplyRoom | undefined;
 
 /** One process of another server, or one session with it. */
 export interface Channel {
@@ -7,6 +11,8 @@ export interface Channel {
   readonly ending?: string;
   /** The end of what it wrote besides MCP messages. */
   readonly log?: string;
+  /** Set by the connection that uses it. */
+  roomFor?: RoomFor;
   /** Ends it, and resolves once nothing of it is left. It can be called any number of times. */
   close(): Promise<void>;
 }

@@ -4,7 +4,7 @@ import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { joinPieces } from '../../../slices/json-text';
-import { type Channel, NotDelivered } from './channel';
+import { type Channel, NotDelivered, type RoomFor } from './channel';
 import { replyUnderError } from './http-refusal';
 import { type Awaited, brokenOff, relayEvents, relayJson } from './http-reply';
 import { encode } from './messages';
@@ -20,6 +20,7 @@ const UNCONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)
 /** A session over Streamable HTTP. The SDK alone would wait for ever on a reply whose stream has broken. */
 export class HttpChannel implements Channel {
   readonly transport: Transport;
+  roomFor?: RoomFor;
   private readonly sdk: StreamableHTTPClientTransport;
   /** The messages that are being posted, and the large ones that have been read, by their ids. */
   private readonly leaving = new Map<unknown, JSONRPCMessage>();
@@ -95,6 +96,7 @@ export class HttpChannel implements Channel {
       id: message.id,
       isCall: message.method === 'tools/call',
       stopper: new AbortController(),
+      roomFor: this.roomFor,
     };
     this.awaited.set(request.id, request);
     try {

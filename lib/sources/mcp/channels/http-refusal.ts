@@ -58,9 +58,11 @@ async function bodyOf(chunks: AsyncIterable<Uint8Array> | null, mayBeReply: bool
   return bytes.take();
 }
 
-function* replyIn(body: Buffer, { id }: Awaited, message: string): Work<JSONRPCMessage | undefined> {
+function* replyIn(body: Buffer, { id, roomFor }: Awaited, message: string): Work<JSONRPCMessage | undefined> {
   try {
-    return (yield* decode(body, true)).find((one) => !('method' in one) && String(one.id) === String(id));
+    return (yield* decode(body, true, roomFor)).find(
+      (one) => !('method' in one) && String(one.id) === String(id),
+    );
   } catch {
     // A reply that is malformed or cut short still shows that the server read the call.
     const start = body.toString('utf8', 0, SHOWN_BYTES);

@@ -1,6 +1,7 @@
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { inSlices, shouldPause, type Work } from '../../../slices/work';
 import { quoteLongIntegers } from '../../remote/exact-json';
+import type { RoomFor } from './channel';
 import { EventLineSplitter, Gathered } from './line-splitter';
 import { decode, noReply, SMALL_BYTES } from './messages';
 
@@ -12,6 +13,7 @@ export interface Awaited {
   readonly id: RequestId;
   readonly isCall: boolean;
   readonly stopper: AbortController;
+  readonly roomFor?: RoomFor;
   /** Set when the server has offered to resume the reply's stream from there. */
   lastEventId?: string;
 }
@@ -92,13 +94,13 @@ export async function* relayEvents(
 /** The SDK parses what it is given in one step, and rounds its integers. */
 function* lighten(
   bytes: Buffer,
-  { id, isCall }: Awaited,
+  { id, isCall, roomFor }: Awaited,
   standIn: StandIn,
   unreadable: (reply: JSONRPCMessage) => string,
 ): Work<string> {
   if (bytes.length <= SMALL_BYTES) return isCall ? quoteLongIntegers(bytes.toString()) : bytes.toString();
   try {
-    return standIn(yield* decode(bytes, isCall));
+    return standIn(yield* decode(bytes, isCall, roomFor));
   } catch (error) {
     return unreadable(noReply(id, `its reply could not be read: ${(error as Error).message}`));
   }

@@ -11,6 +11,7 @@ import { parseJson } from '../../../slices/parse-json';
 import { plainTables } from '../../../slices/plain-tables';
 import type { Work } from '../../../slices/work';
 import { checkHeap, quoteLongIntegers } from '../../remote/exact-json';
+import type { RoomFor } from './channel';
 
 /** A message up to this size is read in one step. */
 export const SMALL_BYTES = 64 * 1024;
@@ -49,24 +50,34 @@ export function encode(message: JSONRPCMessage): JsonPieces {
  *
  * @throws if it is not JSON-RPC, unless it is a large reply whose call can be told so.
  */
-export function* decode(given: Buffer, isOfCall: boolean): Work<JSONRPCMessage[]> {
+export function* decode(given: Buffer, isOfCall: boolean, roomFor?: RoomFor): Work<JSONRPCMessage[]> {
   const bytes = BOM.equals(given.subarray(0, BOM.length)) ? given.subarray(BOM.length) : given;
   const parsePiece = (json: string): unknown => {
     if (bytes.length > SMALL_BYTES) checkHeap(json);
     return JSON.parse(isOfCall ? quoteLongIntegers(json) : json);
   };
+  const id = bytes.length > SMALL_BYTES ? idOfReply(bytes) : undefined;
+  const room = id === undefined ? undefined : roomFor?.(id, bytes.length);
+  if (room?.waiting) yield room.waiting;
   try {
     const parsed = yield* parseJson(bytes, parsePiece);
     const json = isOfCall ? parsed : yield* plainTables(parsed);
-    return (Array.isArray(json) ? json : [json]).map((one) =>
+    const messages = (Array.isArray(json) ? json : [json]).map((one) =>
       JSONRPCMessageSchema.parse(withPlainResult(one)),
     );
+    if (!messages.some((one) => !('method' in one) && one.id === id)) room?.release();
+    return messages;
   } catch (error) {
-    const [start, end] = [bytes.subarray(0, EDGE_BYTES).toString(), bytes.subarray(-EDGE_BYTES).toString()];
-    const [, id] = FIRST_ID.exec(start) ?? LAST_ID.exec(end) ?? [];
-    if (bytes.length <= SMALL_BYTES || id === undefined || !/^\s*\{/.test(start)) throw error;
-    return [noReply(Number(id), `its reply could not be read: ${(error as Error).message}`)];
+    if (id === undefined) throw error;
+    return [noReply(id, `its reply could not be read: ${(error as Error).message}`)];
   }
+}
+
+/** Finds the id without parsing, where it stands first or last, as every SDK writes it. */
+function idOfReply(bytes: Buffer): number | undefined {
+  const [start, end] = [bytes.subarray(0, EDGE_BYTES).toString(), bytes.subarray(-EDGE_BYTES).toString()];
+  const [, id] = FIRST_ID.exec(start) ?? LAST_ID.exec(end) ?? [];
+  return id !== undefined && /^\s*\{/.test(start) ? Number(id) : undefined;
 }
 
 /** Marks an error as our own, and not the server's. */

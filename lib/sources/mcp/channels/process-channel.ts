@@ -5,7 +5,7 @@ import type * as ChildProcesses from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { inSlices, shouldPause, type Work } from '../../../slices/work';
-import { type Channel, NotDelivered } from './channel';
+import { type Channel, NotDelivered, type RoomFor } from './channel';
 import { LineSplitter } from './line-splitter';
 import { decode, encode, SMALL_BYTES } from './messages';
 import type { McpCommandOptions } from '../options';
@@ -27,6 +27,7 @@ export class ProcessChannel implements Channel, Transport {
   readonly transport = this;
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
+  roomFor?: RoomFor;
   ending: string | undefined;
   log = '';
   private child: ChildProcesses.ChildProcessWithoutNullStreams | undefined;
@@ -141,7 +142,7 @@ export class ProcessChannel implements Channel, Transport {
 
   private *messagesIn(line: Buffer): Work<JSONRPCMessage[]> {
     try {
-      return yield* decode(line, this.hasCalled);
+      return yield* decode(line, this.hasCalled, this.roomFor);
     } catch {
       // Many servers print a banner or a log line where only messages belong.
       this.note(`${line.toString('utf8', 0, SMALL_BYTES)}\n`);

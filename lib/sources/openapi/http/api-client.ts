@@ -1,7 +1,7 @@
 import type { CallContext } from '../../../service/call-context';
 import { LuaError } from '../../../service/lua-error';
 import { remoteCallOf } from '../../../service/remote-call';
-import type { Table } from '../../../slices/containers';
+import { type Table, WideTable } from '../../../slices/containers';
 import { inSlices } from '../../../slices/work';
 import { essenceOf } from '../description/media-types';
 import type { OpenApiServiceOptions } from '../options';
@@ -48,13 +48,18 @@ export class ApiClient {
 
     const slices = { checkWanted: () => signal.throwIfAborted() };
     const { page } = remote;
-    const args = page?.args === undefined ? given : { ...given, ...page.args };
+    const args =
+      page?.args === undefined
+        ? given
+        : { ...(given instanceof WideTable ? given.toJSON() : given), ...page.args };
     const url = page?.url;
     const built = await inSlices(buildRequest(route, args, settings), slices);
     const request = url === undefined ? built : { ...built, url: pageUrl(url, built, route, settings) };
     const { isRead, promises } = route;
-    const read = async (body: Buffer, type: string): Promise<Content> =>
-      inSlices(contentOf(body, type, promises, settings.credentials), slices);
+    const read = async (body: Buffer, type: string): Promise<Content> => {
+      await remote.roomFor(body.length).waiting;
+      return inSlices(contentOf(body, type, promises, settings.credentials), slices);
+    };
     const reply = await new Sender({ isRead, settings, remote, signal, slots: this.slots, read }).send(
       request,
     );

@@ -1,5 +1,5 @@
 // What the usual names in a reply and in its arguments say about its pages, where nothing links to the next.
-import { type Table, WideTable } from '../../../slices/containers';
+import { ownValue, type Table, WideTable } from '../../../slices/containers';
 import type { OpenApiPage } from '../options';
 import { isTable } from '../request/values';
 
@@ -86,7 +86,7 @@ export interface Signs {
 
 export function readSigns(evidence: Evidence): Signs {
   const { value, headers, names, args, count = 0, isFollowing, isLinked } = evidence;
-  const given = names.map((name): Field => [name, args[name]]);
+  const given = names.map((name): Field => [name, ownValue(args, name)]);
   const [pages, limits] = [named(given, PAGE_ARGUMENT), named(given, LIMIT)];
   const pageNames = (pages.length > 0 ? pages : named(given, RANGE_ARGUMENT)).map(([name]) => name);
   const isFirst = !isFollowing && pages.every(isStart);

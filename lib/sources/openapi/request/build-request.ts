@@ -1,9 +1,10 @@
 import { LuaError } from '../../../service/lua-error';
-import { entriesOf, keysOf, ownValue, setKey, type Table } from '../../../slices/containers';
+import { entriesOf, ownValue, type Table } from '../../../slices/containers';
 import { joinPieces, JsonText } from '../../../slices/json-text';
 import { atOnce, shouldPause, type Work } from '../../../slices/work';
 import { shorten } from '../../../text/cut-text';
 import { luaString } from '../../../text/lua-names';
+import { TableBuilder } from '../../schema/marshal/table-parts';
 import type { Request } from '../http/exchange';
 import type { Body, Parameter, Route } from './route';
 import { cookieNames, type Settings } from './settings';
@@ -171,15 +172,17 @@ function* bodyOf(
   if (typeArgument !== undefined) skipped.add(typeArgument);
   const declared = new Set(fields);
   const reserved = [...fixed.keys()];
-  const table: Table = {};
+  const copy = new TableBuilder();
   let isEmpty = preset.length === 0;
-  for (const key of keysOf(given ?? {})) {
+  for (const [key, value] of entriesOf((given ?? {}) as Table)) {
     if (skipped.has(key)) continue;
     if (!declared.has(key) || fixed.has(key)) checkNotReserved(key, reserved);
-    setKey(table, key, ownValue(given as Table, key));
+    copy.set(key, value);
     isEmpty = false;
     if (shouldPause()) yield;
   }
-  for (const name of preset) setKey(table, name, fixed.get(name));
-  return isEmpty && !isSentEmpty && argument === undefined ? undefined : yield* writeBody(body, table, type);
+  for (const name of preset) copy.set(name, fixed.get(name));
+  return isEmpty && !isSentEmpty && argument === undefined
+    ? undefined
+    : yield* writeBody(body, copy.table, type);
 }

@@ -27,7 +27,7 @@ export interface Reading {
   /** Nothing takes the place of a missing field, and bytes and long integers pass. */
   readonly sendsAsGiven?: boolean;
   /** Set once the value has been validated, to build what the handler gets. */
-  readonly final?: { readonly fillsDefaults: boolean };
+  readonly final?: { readonly fillsDefaults: boolean; readonly isPlain: boolean };
   /** The fields whose defaults are being read. */
   readonly enclosing?: readonly SchemaView[];
 }
@@ -110,7 +110,7 @@ export class ArgumentReader {
     const variants = all.length === 1 ? all : yield* variantsForTable(all, wire);
     const fields = fieldNamesIn(variants);
     const unused = new Set(fields);
-    const copy = new TableBuilder(reading.final !== undefined);
+    const copy = new TableBuilder(reading.final?.isPlain);
     const unknown: string[] = [];
     let unnamed = 0;
     for (const part of partsOf(wire)) {

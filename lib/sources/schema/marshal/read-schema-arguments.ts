@@ -21,6 +21,8 @@ export interface Input {
   readonly validator: Validator | undefined;
   readonly fillsDefaults: boolean;
   readonly sendsAsGiven?: boolean;
+  /** Set when an author's code gets the arguments, so that every table must be an ordinary object. */
+  readonly isPlain: boolean;
 }
 
 /** Checks the one table of a call against its JSON Schema, and builds the handler's argument. */
@@ -36,7 +38,7 @@ export function* readSchemaArguments(input: Input, given: unknown = {}): Work<Ch
 }
 
 function* read(input: Input, given: unknown, presumes: boolean): Work<Checked<unknown[]>> {
-  const { variants, fillsDefaults, sendsAsGiven } = input;
+  const { variants, fillsDefaults, sendsAsGiven, isPlain } = input;
   const walk = new Walk([ROOT]);
   const reader = new ArgumentReader(walk, { presumes, sendsAsGiven });
   let root = yield* reader.read(variants, given);
@@ -44,13 +46,14 @@ function* read(input: Input, given: unknown, presumes: boolean): Work<Checked<un
   const mayRetry = presumes && reader.hasPresumed;
   if (walk.count === 0 || !mayRetry) yield* validate(input, root, reader, walk);
   if (walk.count > 0 && !mayRetry) return walk.failure();
-  if (walk.count === 0 && !reader.hasWideTable && !reader.hasStandIn && !(fillsDefaults && reader.hasOmitted))
-    return { ok: true, value: [root] };
+  const needsCopy =
+    (isPlain && reader.hasWideTable) || reader.hasStandIn || (fillsDefaults && reader.hasOmitted);
+  if (walk.count === 0 && !needsCopy) return { ok: true, value: [root] };
 
   // eslint-disable-next-line no-useless-assignment -- It frees the first copy while the second is made.
   root = undefined;
   if (walk.count > 0) return yield* read(input, given, false);
-  const final = new ArgumentReader(walk, { presumes, sendsAsGiven, final: { fillsDefaults } });
+  const final = new ArgumentReader(walk, { presumes, sendsAsGiven, final: { fillsDefaults, isPlain } });
   return { ok: true, value: [yield* final.read(variants, given)] };
 }
 

@@ -1,4 +1,10 @@
-import type { Checked, FunctionBinding, ValueLimits, Written } from '../../../catalog/binding';
+import type {
+  Checked,
+  FunctionBinding,
+  MarshalOptions,
+  ValueLimits,
+  Written,
+} from '../../../catalog/binding';
 import { Walk } from '../../../marshal/walk';
 import { attemptWrite } from '../../../marshal/write-result';
 import { atOnce, type Work } from '../../../slices/work';
@@ -18,6 +24,8 @@ export interface SchemaPolicy {
   readonly fillsDefaults: boolean;
   /** Set when arguments go into an HTTP request: nothing at all is added, and bytes and long integers pass. */
   readonly sendsAsGiven?: boolean;
+  /** Set when the handlers are our own, and can do without the stall of making one huge object. */
+  readonly takesWideTables?: boolean;
 }
 
 /** Reads a function's arguments and writes its result by its JSON Schemas. Its types serve only the docs. */
@@ -28,7 +36,10 @@ export class SchemaBinding implements FunctionBinding {
     private readonly policy: SchemaPolicy,
   ) {}
 
-  *readArguments([table]: readonly unknown[]): Work<Checked<unknown[]>> {
+  *readArguments(
+    [table]: readonly unknown[],
+    { approve, aroundCall }: MarshalOptions,
+  ): Work<Checked<unknown[]>> {
     const validator = yield* validatorOf(this.input);
     if (validator instanceof Error && this.policy.trustsSchemas) {
       throw new Error(
@@ -42,6 +53,7 @@ export class SchemaBinding implements FunctionBinding {
         variants,
         fillsDefaults,
         sendsAsGiven,
+        isPlain: !this.policy.takesWideTables || Boolean(approve ?? aroundCall),
         validator: validator instanceof Error ? undefined : validator,
       },
       table,
