@@ -21,8 +21,8 @@ export interface Limits {
   /** How long an evaluation may wait for a sandbox. Default 1.5 × `timeoutMs`, and at least 30,000. */
   readonly queueMs?: number;
   /**
-   * Size of the arguments and returned values that the server holds at once, across all evaluations. A script
-   * waits for room. Default 96 MiB, or 1/40 of Node's heap limit if that is less.
+   * Size of the arguments, returned values and other servers' replies that the server holds at once, across all
+   * evaluations. A script waits for room. Default 96 MiB, or 1/40 of Node's heap limit if that is less.
    */
   readonly inFlightBytes?: number;
 }

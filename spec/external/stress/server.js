@@ -33,7 +33,6 @@ const ROUTES = [
   {
     name: 'to a mounted server',
     script: 'assert(other.measure({ v = v }).bytes == #json.encode(v), "changed")',
-    builds: true,
   },
   { name: 'to a slow handler, by five scripts', script: 'hold(v)', scripts: 5, builds: true },
   {
