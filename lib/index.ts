@@ -43,6 +43,13 @@ export type { Limits } from './sandbox/limits';
 export type { RawFunction, RawLauxlib, RawLua, RawState, Setup, SetupToolkit } from './sandbox/setup';
 
 // Results
-export type { CallRecord, ErrorKind, EvaluationError, EvaluationResult, ImageContent } from './reply/result';
+export type {
+  AttachedFile,
+  CallRecord,
+  ErrorKind,
+  EvaluationError,
+  EvaluationResult,
+  ImageContent,
+} from './reply/result';
 export type { TextContent, ToolResult } from './tools/call-tool';
 export type { ToolFormats, ToolSchema } from './tools/tool-definitions';

@@ -65,7 +65,8 @@ export class LuaServer {
 
   /** The five tools, for a model with plain function calling. {@link callTool} answers its calls. */
   toolDefinitions<Format extends keyof ToolFormats>(format: Format): ToolFormats[Format][] {
-    return toolDefinitions(format, this.#runtime.effects);
+    const runtime = this.#runtime;
+    return toolDefinitions(format, runtime.effects, runtime.catalogFor(runtime.author));
   }
 
   /**

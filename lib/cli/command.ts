@@ -48,6 +48,10 @@ export const YES = {
   yes: { type: 'boolean', short: 'y', help: 'Approve destructive calls instead of asking.' },
 } as const satisfies Record<string, Flag>;
 
+export const STORE = {
+  store: { type: 'string', value: 'DIR', help: 'Put what outlives a script in this folder.' },
+} as const satisfies Record<string, Flag>;
+
 /** The flags that decide what a local caller sees. */
 export const CALLER = {
   ...READ_ONLY,

@@ -1,7 +1,9 @@
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { DefinitionError } from '../catalog/definition-error';
 import { untilAborted } from '../evaluation/promises';
 import type { Runtime } from '../server/runtime';
+import type * as Folder from '../store/folder-backend';
 import { didYouMean } from '../text/did-you-mean';
 import { nearest } from '../text/nearest';
 import { type Command, type Invocation, UsageError } from './command';
@@ -59,6 +61,12 @@ async function run(
     return 0;
   }
   if (flags['read-only']) runtime.readOnly = true;
+  for (const flag of ['store', 'out'])
+    if (flags[flag] === '') throw new UsageError(`--${flag} needs a folder.`);
+  if (typeof flags.store === 'string') {
+    const { folderBackend } = require('../store/folder-backend') as typeof Folder;
+    runtime.store.use(folderBackend(resolve(flags.store)));
+  }
   const scopes = typeof flags.scopes === 'string' ? flags.scopes.split(/[\s,]+/).filter(Boolean) : undefined;
   const auth = scopes && { subject: 'local', scopes };
   const ask: Invocation['ask'] = flags.yes ? async () => 'all' : undefined;

@@ -4,9 +4,14 @@ import { COMMANDS } from './commands';
 /** The help text of every command, or of the one that is named. */
 export function usageText(server: { name: string; version: string }, only: string | undefined): string {
   const commands = Object.entries(COMMANDS).filter(([name]) => only === undefined || name === only);
-  const flags = new Map(commands.flatMap(([, command]) => Object.entries(command.flags)));
-  const usedBy = (flag: string): string => {
-    const names = commands.filter(([, command]) => flag in command.flags).map(([name]) => name);
+  // Two commands may each have a flag of their own under one name.
+  const flags = new Map(
+    commands.flatMap(([, command]) => Object.entries(command.flags).map(([name, flag]) => [flag, name])),
+  );
+  const usedBy = (flag: Flag): string => {
+    const names = commands
+      .filter(([, command]) => Object.values(command.flags).includes(flag))
+      .map(([name]) => name);
     return only === undefined && names.length <= 4 ? ` (${names.join(', ')})` : '';
   };
   return [
@@ -16,7 +21,7 @@ export function usageText(server: { name: string; version: string }, only: strin
     ...commands.map(([name, command]) => row(commandForm(name, command), command.summary)),
     '',
     'Flags:',
-    ...[...flags].map(([name, flag]) => row(flagForm(name, flag), flag.help + usedBy(name))),
+    ...[...flags].map(([flag, name]) => row(flagForm(name, flag), flag.help + usedBy(flag))),
     row('--help, --version', 'Show this text, or the version.'),
     '',
     'The exit status is 0, 1 for a failed script or check, or 2 for bad usage.',

@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import { offers } from '../reference/environment';
 import { KeptTexts } from '../reply/kept-texts';
 import { nilNote, recordAsListNote, silentHabitNote } from '../reply/hints/silent-habits';
 import * as limitErrors from '../reply/limit-errors';
@@ -22,6 +23,9 @@ import type { EvaluateOptions } from './options';
 import { CallNotes } from './paging/call-notes';
 import { Pages } from './paging/pages';
 import { SharedContext } from './shared-context';
+import type { Deliver } from './store/attachments';
+import { KeptValues } from './store/kept-values';
+import { answerStoreCall, isStoreCall } from './store/store-calls';
 import { unwrapScript } from './unwrap-script';
 
 const HEARTBEAT_MS = 2000;
@@ -36,6 +40,10 @@ export interface RunOptions extends EvaluateOptions {
   readonly compileOnly?: boolean;
   readonly checkResults?: boolean;
   readonly readOnly?: boolean;
+  /** Without it, attached files are only in the result. */
+  readonly deliver?: Deliver;
+  /** Set when the store ends with this script. It is called if the reply would have given a handle. */
+  readonly onUnkept?: () => void;
 }
 
 /** One run of one script. */
@@ -48,6 +56,7 @@ export class Evaluation implements CallHost {
   readonly clock: Clock;
   readonly pages = new Pages();
   readonly callNotes = new CallNotes();
+  readonly keptValues: KeptValues;
   private readonly calls: CallLog[] = [];
   private readonly kept = new KeptTexts();
   /** The latest errors that the script was given, by the id of their call. It may end with one of them. */
@@ -63,6 +72,7 @@ export class Evaluation implements CallHost {
     this.limits = environment.limits;
     this.checkResults = runOptions.checkResults ?? false;
     this.shared = new SharedContext(this.limits, environment.logger, runOptions);
+    this.keptValues = new KeptValues(environment.store);
     this.clock = new Clock(this.limits.timeoutMs, () => this.timeOut());
     this.approvals = new Approvals(this.clock, environment.options.approve, runOptions, () =>
       this.cancel('the client went away'),
@@ -131,6 +141,8 @@ export class Evaluation implements CallHost {
   }
 
   private dispatch(request: GuestCall, claim: Claim): void {
+    if (isStoreCall(request.name))
+      return this.run?.holdCalls(answerStoreCall(this, request.name, request).finally(claim.release));
     const fn = this.environment.catalog.functions.get(request.name);
     if (this.calls.length >= this.limits.maxCalls) {
       this.interrupt(limitErrors.callLimitError(this.limits, request.line));
@@ -181,7 +193,7 @@ export class Evaluation implements CallHost {
     }, HEARTBEAT_MS);
   }
 
-  private async result({ values, error: ownError, isValueWide }: Ending): Promise<EvaluationResult> {
+  private async result({ values, error: ownError, isValueWide, json }: Ending): Promise<EvaluationResult> {
     const calls = this.calls.map((call) => call.finish());
     await this.shared.end();
     const error = withFatal(ownError, this.fatal);
@@ -189,14 +201,26 @@ export class Evaluation implements CallHost {
     const note = [this.note, error ? undefined : this.pages.note, ...this.callNotes.lines]
       .filter(Boolean)
       .join('\n');
+    const { onUnkept } = this.runOptions;
+    const { handles } = this.keptValues;
+    if (handles.length > 0) onUnkept?.();
+    const stored = { handles: onUnkept ? [] : handles, attachments: await this.shared.attachments.settled() };
+    const files = stored.attachments.flatMap(({ file, failure }) => (failure ? [] : file));
+    const keepWhole = async (): Promise<string | undefined> => {
+      if (!json || !offers(this.environment.catalog, 'kept')) return undefined;
+      return onUnkept ? void onUnkept() : this.keptValues.keepCut(json());
+    };
     const result = {
       ok: error === undefined,
-      text: await inSlices(replyText({ output, values, error, calls, note }, this.limits.outputChars)),
+      text: await inSlices(
+        replyText({ output, values, error, calls, note, stored, keepWhole }, this.limits.outputChars),
+      ),
       output: output.text,
       value: values[0],
       ...(error && { error }),
       calls,
       images: output.images,
+      files,
     };
     return isValueWide ? withValueOnDemand(result) : result;
   }

@@ -14,6 +14,8 @@ export interface Ending {
   readonly error?: EvaluationError;
   /** Set when the first value has a `WideTable` in it. */
   readonly isValueWide?: boolean;
+  /** The values as the sandbox sent them. */
+  readonly json?: () => Buffer;
 }
 
 /** Turns what a sandbox reported into values or an error. `failures` has the errors of calls, by their ids. */
@@ -26,7 +28,9 @@ export function* explainOutcome(
   const failed = (error: EvaluationError): Ending => ({ values: [], error });
   switch (outcome.kind) {
     case 'returned':
-      return outcome.uses ? { values: [outcome.uses] } : yield* returned(outcome.values);
+      return outcome.uses
+        ? { values: [outcome.uses] }
+        : { ...(yield* returned(outcome.values)), json: outcome.json };
     case 'syntax':
       return failed(syntaxError(script, outcome.message, outcome.line));
     case 'runtime': {

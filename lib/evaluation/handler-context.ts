@@ -1,4 +1,4 @@
-import { inspect } from 'node:util';
+import { inspect, types } from 'node:util';
 import { vsprintf } from 'sprintf-js';
 import type { Run } from '../sandbox/run';
 import type { Auth, CallContext } from '../service/call-context';
@@ -55,6 +55,12 @@ export class HandlerContext implements CallContext {
     }
     const bytes = typeof data === 'string' ? Buffer.from(data, 'base64') : Buffer.from(data);
     this.shared.output.show({ type: 'image', data: bytes.toString('base64'), mimeType });
+  };
+
+  readonly attach = (name: string, content: Uint8Array | string, mimeType?: string): void => {
+    if (typeof name !== 'string' || !(typeof content === 'string' || types.isUint8Array(content)))
+      throw new TypeError('context.attach needs a name, then bytes or text');
+    this.shared.attach(name, Buffer.from(content), mimeType);
   };
 
   readonly defer = (cleanUp: () => unknown): void => this.shared.defer(cleanUp);

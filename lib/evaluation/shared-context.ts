@@ -5,6 +5,7 @@ import type { Limits } from '../sandbox/limits';
 import type { Auth } from '../service/call-context';
 import { contain, containListeners } from './exceptions';
 import type { EvaluateOptions, Logger, Progress } from './options';
+import { Attachments, type Deliver } from './store/attachments';
 
 /** How long a reply waits for deferred clean-up. What takes longer goes on in the background. */
 const CLEAN_UP_MS = 5000;
@@ -12,6 +13,7 @@ const CLEAN_UP_MS = 5000;
 /** What the handlers of one evaluation, or of one prompt, share. */
 export class SharedContext {
   readonly output: Output;
+  readonly attachments: Attachments;
   readonly auth: Auth | undefined;
   /** No handler starts once this is set. */
   ended = false;
@@ -22,9 +24,10 @@ export class SharedContext {
   constructor(
     limits: Limits,
     readonly logger: Logger,
-    private readonly options: EvaluateOptions,
+    private readonly options: EvaluateOptions & { readonly deliver?: Deliver },
   ) {
     this.output = new Output(limits);
+    this.attachments = new Attachments(limits.valueBytes, options.deliver);
     this.auth = options.auth;
   }
 
@@ -34,6 +37,11 @@ export class SharedContext {
 
   progress(progress: Progress): void {
     if (!this.ended) void contain(() => this.options.onProgress?.(progress), this.logger, 'onProgress');
+  }
+
+  /** What a handler attaches after the reply is dropped, like what it prints. */
+  attach(name: string, data: Buffer, mimeType: string | undefined): void {
+    if (!this.cleanedUp) void this.attachments.add(name, data, mimeType);
   }
 
   /** A handler that outlives its evaluation has its clean-up run at once. */

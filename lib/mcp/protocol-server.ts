@@ -5,7 +5,11 @@ import {
   ErrorCode,
   GetPromptRequestSchema,
   ListPromptsRequestSchema,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
+  ReadResourceRequestSchema,
+  type ResourceLink,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Asker } from '../evaluation/approvals';
 import { instructions } from '../reference/help';
@@ -13,14 +17,18 @@ import { fieldNotes } from '../reference/luadoc';
 import { completions, renderPrompt } from '../server/prompts';
 import type { Runtime } from '../server/runtime';
 import type { Auth } from '../service/call-context';
-import type { Caller } from '../store/caller-store';
+import type { Caller, CallerStore } from '../store/caller-store';
 import { callTool } from '../tools/call-tool';
 import { toolDefinitions } from '../tools/tool-definitions';
 import { elicitationAsker } from './elicitation';
+import { readFile, storeFiles } from './files';
 import { progressNotifier, type RequestExtra } from './progress';
 
 /** The protocol allows no more in one reply. */
 const MOST_COMPLETIONS = 100;
+
+/** An older client rejects a whole reply that has a resource link in it. */
+const FIRST_WITH_LINKS = '2025-06-18';
 
 /** The SDK would otherwise build a schema compiler for every connection, for a method that we never call. */
 const NO_VALIDATOR = {
@@ -50,6 +58,8 @@ export interface Connection {
   readonly goneOf: (extra: RequestExtra) => AbortSignal;
   /** Gives the signal that cancels a request. The default is the SDK's, after which no reply is sent. */
   readonly signalOf?: (extra: RequestExtra) => AbortSignal;
+  /** The revision of the protocol that the sender of a request speaks, if it has said. */
+  readonly revisionOf: (extra: RequestExtra) => unknown;
   /** Takes the place of elicitation. */
   readonly ask?: Asker;
 }
@@ -61,26 +71,41 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
   const server = new Server(
     { name, version },
     {
-      capabilities: { tools: {}, prompts: {}, completions: {}, logging: {} },
+      capabilities: { tools: {}, prompts: {}, resources: {}, completions: {}, logging: {} },
       instructions: instructionsFor(runtime, connection.auth),
       jsonSchemaValidator: NO_VALIDATOR,
     },
   );
 
-  server.setRequestHandler(ListToolsRequestSchema, (_request, extra) => ({
-    tools: toolDefinitions('mcp', runtime.catalogFor(authOf(extra)).effects),
-  }));
+  const storeOf = (extra: RequestExtra): CallerStore =>
+    runtime.store.for({ auth: authOf(extra), http: connection.http });
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => ({
-    ...(await callTool(runtime, params.name, params.arguments, {
+  server.setRequestHandler(ListToolsRequestSchema, (_request, extra) => {
+    const catalog = runtime.catalogFor(authOf(extra));
+    return { tools: toolDefinitions('mcp', catalog.effects, catalog) };
+  });
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
+    const links: ResourceLink[] = [];
+    const { content, isError } = await callTool(runtime, params.name, params.arguments, {
       signal: signalOf(extra),
       auth: authOf(extra),
       http: connection.http,
       ask: connection.ask ?? elicitationAsker(server, extra),
       callerGone: connection.ask ? undefined : connection.goneOf(extra),
       onProgress: progressNotifier(extra),
-    })),
-  }));
+      deliver: storeFiles(storeOf(extra), links),
+    });
+    const takesLinks = String(connection.revisionOf(extra) ?? '') >= FIRST_WITH_LINKS;
+    return { content: [...content, ...(takesLinks ? links : [])], isError };
+  });
+
+  // A file is known only by the address in the reply of its script.
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
+  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
+  server.setRequestHandler(ReadResourceRequestSchema, ({ params }, extra) =>
+    readFile(storeOf(extra), params.uri),
+  );
 
   server.setRequestHandler(ListPromptsRequestSchema, (_request, extra) => ({
     prompts: [...runtime.catalogFor(authOf(extra)).prompts.values()].map((prompt) => ({

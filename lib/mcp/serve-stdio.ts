@@ -24,10 +24,20 @@ export async function serveStdio(
   const inputEnded = new AbortController();
   setMaxListeners(0, inputEnded.signal);
   process.stdin.once('end', () => inputEnded.abort());
-  const server = protocolServer(runtime, { ...connection, goneOf: () => inputEnded.signal });
+  let revision: unknown;
+  const server = protocolServer(runtime, {
+    ...connection,
+    goneOf: () => inputEnded.signal,
+    revisionOf: () => revision,
+  });
   // A sandbox that started earlier would compete with the first reply, and a model takes a while to write.
   server.oninitialized = () => runtime.warm();
-  await server.connect(withCancellableIds(transport));
+  const channel = withCancellableIds(transport);
+  // The SDK does not tell which revision a client asked for, but it calls a listener that is already there.
+  channel.onmessage = (message) => {
+    if ('method' in message && message.method === 'initialize') revision = message.params?.protocolVersion;
+  };
+  await server.connect(channel);
   await untilAborted(finished, stop);
   // Closing the runtime first lets a script that is cut short still report its writes.
   await runtime.close();

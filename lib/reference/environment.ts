@@ -1,4 +1,4 @@
-import type { GuestFunction } from '../catalog/model';
+import type { Catalog, GuestFunction } from '../catalog/model';
 
 function guestFunction(signature: string, description: string, annotations: string[]): GuestFunction {
   const name = signature.slice(0, signature.indexOf('('));
@@ -38,4 +38,38 @@ export const ENVIRONMENT_FUNCTIONS: readonly GuestFunction[] = [
     "Call a REST API's function for each of its pages, and return all the items as one list, or else fail.",
     ['param fn function # The API function itself.', 'param args? table', 'return any[]'],
   ),
+  guestFunction(
+    'keep(value: any) -> string',
+    'Store a copy of a value for an hour, and return its handle, which the reply also shows. It can hold anything but functions, coroutines and metatables.',
+    ['param value any', 'return string'],
+  ),
+  guestFunction(
+    'kept(handle: string) -> any',
+    'Return a copy of the value that this or an earlier script gave to keep, or that a reply had to cut.',
+    ['param handle string', 'return any'],
+  ),
+  guestFunction(
+    'attach(name: string, content: string, mime_type?: string)',
+    'Give the user a file, such as a CSV export. Its content takes no room in the reply.',
+    [
+      'param name string # With no folder, such as "report.csv".',
+      'param content string # Text or bytes.',
+      'param mime_type? string # The default follows from the name.',
+    ],
+  ),
 ];
+
+/** Whether scripts have this built-in: a function or namespace of the author's hides one. */
+export function offers({ services, functions }: Catalog, name: string): boolean {
+  return !functions.has(name) && !services.some(({ namespace }) => namespace === name);
+}
+
+/** A sentence on each way for something to outlive its script. */
+export function storeAdvice(catalog: Catalog): string[] {
+  const keeping =
+    'To use data again without fetching it, keep(value) returns a handle for kept(handle) in a later script.';
+  return [
+    ...(offers(catalog, 'keep') && offers(catalog, 'kept') ? [keeping] : []),
+    ...(offers(catalog, 'attach') ? ['attach(name, content) gives the user a file.'] : []),
+  ];
+}

@@ -1,5 +1,6 @@
 import { absenceOf } from '../catalog/function-source';
 import { type Catalog, type CatalogFunction, type CatalogService, namespacesOf } from '../catalog/model';
+import { storeAdvice } from './environment';
 import { offersAllPages } from './paging';
 import { shapeLines, signature, signatureLine, summary } from './signature';
 import { tagsText } from './tags';
@@ -48,6 +49,7 @@ export function helpText(about: Introduction, catalog: Catalog): string {
     `Finding functions: search ranks them by your words and gives the full docs of the best; docs gives those of any; list pages through all. In Lua these are api_search, api_docs, api_list and api_help.`,
     `Calling: f({ a: integer }) in a signature is called as f({ a = 1 }), and f(a: integer, b: string) as f(1, "x"). A "?" marks what you can leave out. A failed call raises an error, which pcall can catch. parallel_map(list, function(item) return f(item) end) and parallel({ fn1, fn2 }) overlap slow calls and return the results in order. If a script fails, the reply lists the writes that it had made: do not repeat them. A destructive call needs a person's approval.`,
     `Values: lists start at 1. null arrives as nil in a field and as json.null in a list; send json.null for an explicit null. A table that you send or return is a list or has string keys. Integers are exact up to 2^53 - 1, and beyond that are an error. Dates are ISO 8601 strings.`,
+    storeAdvice(catalog).join(' '),
     `Libraries: string, table, math, utf8, coroutine, json.encode, json.decode, os.time, os.date, os.clock and os.difftime (local time is ${about.timeZone}). There are no files, network or other modules. print shows a table's contents.`,
     `Limits: ${timeoutMs / 1000} s and ${maxCalls} API calls for a script, and ${outputChars} characters for a reply.`,
     about.help?.trim() ?? '',

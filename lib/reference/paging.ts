@@ -1,12 +1,12 @@
 import { hasPages } from '../catalog/function-source';
 import type { ApiFunction, Catalog } from '../catalog/model';
+import { offers } from './environment';
 
 const PAGE_FIELD = /^(page_?(number|token)?|offset|cursor|after|starting_after)$/i;
 
 /** Whether `all_pages` is of use here, and no name of the author's hides it. */
-export function offersAllPages({ services, functions }: Catalog): boolean {
-  const isHidden = functions.has('all_pages') || services.some(({ namespace }) => namespace === 'all_pages');
-  return !isHidden && services.some(({ service }) => hasPages(service));
+export function offersAllPages(catalog: Catalog): boolean {
+  return offers(catalog, 'all_pages') && catalog.services.some(({ service }) => hasPages(service));
 }
 
 /** A line for the docs of a function that takes a page. Few models read `help` first. */

@@ -1,6 +1,7 @@
-import { shouldPause, Work } from '../slices/work';
+import { shouldPause, waitFor, type Work } from '../slices/work';
 import { cutLines, endLine, shorten } from '../text/cut-text';
 import { fitJson, jsonLength, type Omission } from './fit-json';
+import { listStored, type Stored, wholeValuesLine } from './list-stored';
 import { listWrites } from './list-writes';
 import type { Output } from './output';
 import type { CallRecord, EvaluationError } from './result';
@@ -18,6 +19,9 @@ interface ReplyParts {
   readonly calls: readonly CallRecord[];
   /** A warning about the script, of one short line. */
   readonly note?: string;
+  readonly stored: Stored;
+  /** Keeps the returned values, and gives their handle if it could. It is called only if they are cut. */
+  readonly keepWhole?: () => Promise<string | undefined>;
 }
 
 /**
@@ -25,9 +29,11 @@ interface ReplyParts {
  * writes the second; the output and the values share what is left.
  */
 export function* replyText(
-  { output, values, error, calls, note = '' }: ReplyParts,
-  chars: number,
+  { output, values, error, calls, note = '', stored, keepWhole }: ReplyParts,
+  allChars: number,
 ): Work<string> {
+  const closing = listStored(stored, allChars / 4);
+  const chars = allChars - endLine(closing).length;
   const printedChars = output.text.length + output.skippedChars;
   const main = error ? failureText(error, calls, chars, printedChars) : imageNote(output);
   const ending = note !== '' && main.length + note.length < chars / 2 ? endLine(main) + note : main;
@@ -36,9 +42,8 @@ export function* replyText(
   const valueChars = values.length === 0 ? 0 : jsonLength(values, room);
   const printRoom = room - Math.min(valueChars, Math.floor(room / 2));
   const printed = printRoom > 0 ? cutLines(output.text, printRoom, PRINT_ADVICE, output.skippedChars) : '';
-  const parts = [printed, yield* valuesText(values, room - printed.length), ending].filter(
-    (part) => part !== '',
-  );
+  const returned = yield* returnedText(values, room - printed.length, keepWhole);
+  const parts = [printed, returned, ending, closing].filter((part) => part !== '');
 
   if (parts.length === 0 && output.images.length === 0) return silenceText(calls.length);
   return parts.reduce((text, part) => endLine(text) + part, '');
@@ -60,8 +65,21 @@ function failureText(
   return writes === '' ? message : `${message}\n${writes}`;
 }
 
-function* valuesText(values: readonly unknown[], chars: number): Work<string> {
+function* returnedText(
+  values: readonly unknown[],
+  chars: number,
+  keepWhole: ReplyParts['keepWhole'],
+): Work<string> {
+  const { text, isCut } = yield* valuesText(values, chars);
+  const handle = isCut && keepWhole && chars >= SMALLEST_VALUE_CHARS && (yield* waitFor(keepWhole()));
+  if (!handle) return text;
+  const offer = wholeValuesLine(handle, values.length);
+  return `${(yield* valuesText(values, chars - offer.length - 1)).text}\n${offer}`;
+}
+
+function* valuesText(values: readonly unknown[], chars: number): Work<{ text: string; isCut: boolean }> {
   const lines: string[] = [];
+  let isCut = false;
   let room = chars;
   for (const [index, value] of values.entries()) {
     const isLast = index === values.length - 1;
@@ -69,6 +87,7 @@ function* valuesText(values: readonly unknown[], chars: number): Work<string> {
     const later = isLast ? 0 : Math.min(jsonLength(values.slice(index + 1, index + 100), room), room / 2);
     const share = Math.floor(room - (isLast ? 0 : Math.max(later, 60)));
     const fits = jsonLength(value, share) <= share;
+    isCut ||= !fits;
     if (!fits && share < SMALLEST_VALUE_CHARS) {
       lines.push(shorten(`[${values.length - index} more returned values left out.]`, Math.max(room, 1)));
       break;
@@ -78,7 +97,7 @@ function* valuesText(values: readonly unknown[], chars: number): Work<string> {
     room -= line.length + 1;
     if (shouldPause()) yield;
   }
-  return lines.join('\n');
+  return { text: lines.join('\n'), isCut };
 }
 
 function* cutValue(value: unknown, chars: number): Work<string> {

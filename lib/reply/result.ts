@@ -74,6 +74,16 @@ export interface ImageContent {
   readonly mimeType: string;
 }
 
+/** A file that a script or a handler attached for the user. */
+export interface AttachedFile {
+  /** A plain name, with no folder in it. Two files can have the same. */
+  readonly name: string;
+  /** As it was given, or else from the name's extension. */
+  readonly mimeType: string;
+  /** The file's bytes. */
+  readonly data: Buffer;
+}
+
 /** What {@link LuaServer.evaluate} resolves to. */
 export interface EvaluationResult {
   /** Whether the script ran to its end with no error. */
@@ -90,4 +100,6 @@ export interface EvaluationResult {
   readonly calls: readonly CallRecord[];
   /** The images that handlers added. */
   readonly images: readonly ImageContent[];
+  /** The files that were attached, even if the script then failed. */
+  readonly files: readonly AttachedFile[];
 }

@@ -25,9 +25,17 @@ export function* parseGuestMessage(body: Buffer, limits: Limits): Work<GuestMess
   if (isFields(parsed) && isMessage(parsed)) {
     const message = parsed as GuestMessage;
     const values = valuesIn(message);
+    if (message.type === 'done' && Array.isArray(values))
+      Object.defineProperty(message.outcome, 'json', { value: () => returnedJson(body, values.length) });
     if (values === undefined || (yield* holdsValues(values, limits.valueDepth))) return message;
   }
   throw new Error('a malformed message');
+}
+
+/** The values come last in their message. */
+function returnedJson(body: Buffer, count: number): Buffer {
+  const list = body.subarray(body.indexOf('"values":') + '"values":'.length, body.lastIndexOf(']') + 1);
+  return count === 1 ? list.subarray(1, -1) : list;
 }
 
 function valuesIn(message: GuestMessage): object | undefined {

@@ -26,6 +26,12 @@ export type ServerMessage =
 /** How many of a run's latest errors from calls can be the `origin` of its own. */
 export const ERRORS_REMEMBERED = 50;
 
+/** The calls that the server answers itself. No Lua function can have such a name. */
+export type StoreCall = ':keep' | ':kept' | ':attach';
+
+/** The most that one kept value can be. A database's client handles it in one step, while the server stands still. */
+export const KEPT_BYTES = 16 * 1024 * 1024;
+
 export const PAYLOAD_SEPARATOR = '\n';
 
 /** The outcomes that a guest can know of. */

@@ -72,8 +72,14 @@ export interface RunListener {
 
 /** Messages carry no leading `script:LINE:`. */
 export type Outcome =
-  /** With `compileOnly`, `uses` lists the API functions that the script may reach. */
-  | { readonly kind: 'returned'; readonly values: readonly WireValue[]; readonly uses?: readonly string[] }
+  | {
+      readonly kind: 'returned';
+      readonly values: readonly WireValue[];
+      /** With `compileOnly`, the API functions that the script may reach. */
+      readonly uses?: readonly string[];
+      /** The JSON that the guest sent for the one value, or for the list of several. */
+      readonly json?: () => Buffer;
+    }
   | { readonly kind: 'syntax'; readonly message: string; readonly line?: number }
   /** `origin` is the id of the call or abort whose error the script ended with, if it did. */
   | { readonly kind: 'runtime'; readonly message: string; readonly line?: number; readonly origin?: number }

@@ -39,6 +39,11 @@ export interface CallContext {
   progress(done: number, total?: number, message?: string): void;
   /** Adds an image to the reply. `data` is the image's bytes, or those bytes in base64. */
   image(data: Uint8Array | string, mimeType: string): void;
+  /**
+   * Gives the user a file, which the model does not read. A string is its text, and the default type follows from
+   * the name. Throws a {@link LuaError} for a name with a folder in it, or past the limits on files.
+   */
+  attach(name: string, content: Uint8Array | string, mimeType?: string): void;
   /** The caller, if the evaluation has one. */
   readonly auth: Auth | undefined;
   /** Runs `cleanUp` when the evaluation ends, however it ends. The last one deferred runs first. */

@@ -1,3 +1,4 @@
+import { expiryOf } from './entry';
 import type { Entry, Shares } from './shares';
 import type { Store } from './store';
 
@@ -5,29 +6,37 @@ import type { Store } from './store';
 export interface Backend {
   /** Whether all callers together are held to a total. */
   readonly isBounded: boolean;
-  get(key: string): Promise<string | undefined>;
-  set(entry: Entry, text: string): Promise<void>;
+  get(key: string): Promise<Buffer | undefined>;
+  set(entry: Entry, stored: Buffer): Promise<void>;
   delete(key: string): Promise<unknown>;
   /** Clears out what has expired, and brings `shares` up to date. It runs before the first write, then now and then. */
   sweep(shares: Shares): Promise<void>;
   close?(): void;
 }
 
-const hasExpired = (entry: Entry): boolean => entry.expires <= Date.now();
-
+/** Buffers lie outside the heap, so they neither fill it nor slow its collection. */
 export function memoryBackend(): Backend {
-  const texts = new Map<string, string>();
+  const entries = new Map<string, Buffer>();
   return {
     isBounded: true,
-    get: async (key) => texts.get(key),
-    set: async ({ key }, text) => void texts.set(key, text),
-    delete: async (key) => texts.delete(key),
-    sweep: async (shares) => shares.removeAll(hasExpired).forEach((key) => texts.delete(key)),
-    close: () => texts.clear(),
+    get: async (key) => entries.get(key),
+    async set({ key }, stored) {
+      // A small buffer is a part of Node's shared pool, all of which it would keep alive.
+      entries.set(
+        key,
+        stored.length < stored.buffer.byteLength ? Buffer.alloc(stored.length, stored) : stored,
+      );
+    },
+    delete: async (key) => entries.delete(key),
+    sweep: async (shares) => shares.removeExpired().forEach((key) => entries.delete(key)),
+    close: () => entries.clear(),
   };
 }
 
 type Listen = (event: 'error', listener: (error: unknown) => void) => unknown;
+
+const bytesOf = (text: string | undefined): Buffer | undefined =>
+  text === undefined ? text : Buffer.from(text);
 
 const PROBE = { key: 'yith.probe', text: 'yith/1', ttlMs: 24 * 60 * 60 * 1000 };
 
@@ -57,13 +66,14 @@ export function authorBackend(store: Store & { on?: Listen; off?: Listen }): Bac
     isBounded: false,
     async get(key) {
       const first = await read(key);
-      if (first !== undefined || !hidesFailures) return first;
+      if (first !== undefined || !hidesFailures) return bytesOf(first);
       const before = latest;
       const [second, isUp] = await Promise.all([read(key), answers()]);
-      if (second !== undefined || (isUp && latest === before)) return second;
+      if (second !== undefined || (isUp && latest === before)) return bytesOf(second);
       throw latest === before ? new Error('store.get does not give what was set.') : latest?.error;
     },
-    async set({ key, expires }, text) {
+    async set({ key, expires }, stored) {
+      const text = stored.toString();
       const before = latest;
       const isRefused = (await store.set(key, text, Math.max(1, expires - Date.now()))) === false;
       if (!isRefused && (latest === before || (await read(key)) === text)) return;
@@ -75,10 +85,10 @@ export function authorBackend(store: Store & { on?: Listen; off?: Listen }): Bac
       if (latest !== before) throw latest?.error;
     },
     async sweep(shares) {
-      // A store may ignore `ttlMs`, as a Map does, but another replica may have renewed a journal or a shape.
-      const keys = shares.removeAll(hasExpired).filter((key) => !/\.(journal|shape)\./.test(key));
+      // A store may ignore `ttlMs`, as a Map does, and another replica may have renewed an entry.
+      const keys = shares.removeExpired();
       void (async () => {
-        for (const key of keys) await store.delete(key);
+        for (const key of keys) if (expiryOf((await read(key)) ?? '') <= Date.now()) await store.delete(key);
       })().catch(hear);
     },
     close: () => void (hidesFailures && store.off?.('error', hear)),

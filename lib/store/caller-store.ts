@@ -12,9 +12,9 @@ export interface Caller {
 
 interface Entries {
   readonly serverName: string;
-  get(key: string): Promise<string | undefined>;
-  set(key: string, text: string, ttlMs: number): Promise<void>;
-  delete(key: string): Promise<void>;
+  get(key: string): Promise<Buffer | undefined>;
+  set(key: string, body: Buffer, ttlMs: number): Promise<void>;
+  ifQuick<Result>(use: () => Promise<Result>): Promise<Result | undefined>;
 }
 
 /** Loading it would add to every launch. */
@@ -51,17 +51,18 @@ export class CallerStore {
   }
 
   /** Gives nothing only if the store has answered that there is no such entry. */
-  get(kind: Kind, id: string): Promise<string | undefined> {
+  get(kind: Kind, id: string): Promise<Buffer | undefined> {
     return this.entries.get(this.key(kind, id));
   }
 
   /** A write that was given up as `unavailable` may still arrive later. */
-  set(kind: Kind, id: string, text: string, ttlMs = HOUR_MS): Promise<void> {
-    return this.entries.set(this.key(kind, id), text, ttlMs);
+  set(kind: Kind, id: string, body: Buffer, ttlMs = HOUR_MS): Promise<void> {
+    return this.entries.set(this.key(kind, id), body, ttlMs);
   }
 
-  delete(kind: Kind, id: string): Promise<void> {
-    return this.entries.delete(this.key(kind, id));
+  /** For a use that a reply can do without. It gives nothing if the store fails or is slow. */
+  ifQuick<Result>(use: () => Promise<Result>): Promise<Result | undefined> {
+    return this.entries.ifQuick(use);
   }
 
   /** Both parts are digests, so a list of the store's keys shows no subject and no handle. */

@@ -1,13 +1,13 @@
 import { authorBackend, type Backend, memoryBackend } from './backend';
 import { type Caller, CallerStore } from './caller-store';
+import { bodyOf, withHeader } from './entry';
 import { Shares } from './shares';
 import { type Store, StoreError } from './store';
 
-/** Every entry starts with a line such as `yith/1 1767225600000`: its format, and when it expires. */
-const FORMAT = 1;
-const HEADER = /^yith\/(\d+)(?: (\d+)\n)?/;
-
 const DEADLINE_MS = 5000;
+const QUICK_MS = 1000;
+/** After a failure, the uses that can be skipped are, for this long. */
+const REST_MS = 5000;
 const SWEEP_MS = 60_000;
 
 /** A server's store. Nothing is opened until it is used, and every failure is a `StoreError`. */
@@ -17,6 +17,7 @@ export class ServerStore {
   private firstSweep: Promise<void> | undefined;
   private sweeper: NodeJS.Timeout | undefined;
   private isFailing = false;
+  private restsUntil = 0;
 
   constructor(
     readonly serverName: string,
@@ -35,40 +36,27 @@ export class ServerStore {
     return new CallerStore(this, caller);
   }
 
-  async get(key: string): Promise<string | undefined> {
+  async get(key: string): Promise<Buffer | undefined> {
     const stored = await this.attempt((backend) => backend.get(key));
-    if (stored === undefined) return undefined;
-    const [header = '', format, expires] = HEADER.exec(stored.slice(0, 64)) ?? [];
-    if (Number(format) > FORMAT) {
-      const versions = `format ${format}; this one reads format ${FORMAT}`;
-      throw new StoreError('unreadable', `it was stored by a newer version of Yith (${versions})`);
-    }
-    if (expires === undefined) throw new StoreError('unreadable', 'what is in the store is damaged');
-    return Number(expires) > Date.now() ? stored.slice(header.length) : undefined;
+    return stored && bodyOf(stored);
   }
 
-  set(key: string, text: string, ttlMs: number): Promise<void> {
-    const expires = Math.ceil(Date.now() + ttlMs);
-    const header = `yith/${FORMAT} ${expires}\n`;
-    const entry = { key, expires, bytes: header.length + Buffer.byteLength(text) };
+  set(key: string, body: Buffer, ttlMs: number): Promise<void> {
+    const expires = Date.now() + ttlMs;
+    const entry = { key, expires, bytes: body.length };
     return this.attempt(async (backend, shares) => {
       await (this.firstSweep ??= this.startSweeping(backend, shares));
-      const replaced = shares.find(key);
-      const evicted = shares.admit(entry);
-      try {
-        await Promise.all([...evicted.map((old) => backend.delete(old)), backend.set(entry, header + text)]);
-      } catch (error) {
-        if (replaced) shares.add(replaced);
-        else shares.remove(key);
-        throw error;
-      }
+      // A write that fails stays counted, since it may still arrive. An entry that is not deleted expires.
+      shares.admit(entry, (old) => void backend.delete(old).catch(() => undefined));
+      await backend.set(entry, withHeader(body, expires));
     });
   }
 
-  delete(key: string): Promise<void> {
-    return this.attempt(async (backend, shares) => {
-      await backend.delete(key);
-      shares.remove(key);
+  async ifQuick<Result>(use: () => Promise<Result>): Promise<Result | undefined> {
+    if (performance.now() < this.restsUntil) return undefined;
+    return within(QUICK_MS, use()).catch((error: unknown) => {
+      if (!(error instanceof StoreError)) this.restsUntil = performance.now() + REST_MS;
+      return undefined;
     });
   }
 
@@ -86,23 +74,24 @@ export class ServerStore {
 
   /** A Redis client waits for a lost connection without end, so every use has a deadline. */
   private async attempt<Result>(use: (backend: Backend, shares: Shares) => Promise<Result>): Promise<Result> {
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_resolve, reject) => {
-      timer = setTimeout(() => reject(new Error(`It did not answer in ${DEADLINE_MS} ms.`)), DEADLINE_MS);
-    });
     try {
       const backend = this.opened?.backend ?? this.open();
       this.opened ??= { backend, shares: new Shares(backend.isBounded) };
-      const result = await Promise.race([use(backend, this.opened.shares), late]);
-      this.isFailing = false;
+      const result = await within(DEADLINE_MS, use(backend, this.opened.shares));
+      [this.isFailing, this.restsUntil] = [false, 0];
       return result;
     } catch (error) {
       if (error instanceof StoreError) throw error;
       if (!this.isFailing) this.log('The store failed', error);
-      this.isFailing = true;
+      [this.isFailing, this.restsUntil] = [true, performance.now() + REST_MS];
       throw new StoreError('unavailable', "the server's store is unavailable");
-    } finally {
-      clearTimeout(timer);
     }
   }
+}
+
+function within<Result>(ms: number, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`It did not answer in ${ms} ms.`)), ms);
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

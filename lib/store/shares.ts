@@ -2,21 +2,15 @@ import { StoreError } from './store';
 
 export const MIB = 1024 * 1024;
 
-/** Clients of databases turn a whole entry into bytes in one step, during which the server stands still. */
-export const ENTRY_BYTES = 16 * MIB;
-/** What an entry costs beside its text, which also bounds their number. */
+/** What an entry costs beside its bytes, which also bounds their number. */
 const OVERHEAD_BYTES = 1024;
 
-/**
- * The room for each kind of entry: one caller's `share`, and the `total` for all. Where `evicts` is set, a caller's
- * oldest entries of that kind make way for a new one. A journal never does, since a lost one hides writes.
- */
+/** The room for each kind of entry: one caller's `share`, and the `total` for all. */
 const ROOM = {
-  kept: { share: 32 * MIB, total: 128 * MIB, evicts: true },
-  cut: { share: 20 * MIB, total: 80 * MIB, evicts: true },
-  file: { share: 32 * MIB, total: 128 * MIB, evicts: true },
-  journal: { share: 32 * MIB, total: 128 * MIB, evicts: false },
-  shape: { share: 2 * MIB, total: 32 * MIB, evicts: true },
+  kept: { share: 32 * MIB, total: 128 * MIB },
+  cut: { share: 20 * MIB, total: 80 * MIB },
+  file: { share: 32 * MIB, total: 128 * MIB },
+  shape: { share: MIB, total: 32 * MIB },
 };
 
 export type Kind = keyof typeof ROOM;
@@ -35,11 +29,11 @@ interface Share {
 }
 
 /** A key is `yith.OWNER.KIND.ID`. All but the kind are in lower-case hexadecimal, so it also suits a file. */
-export const KEY = new RegExp(`^yith\\.[\\da-f]+\\.(${Object.keys(ROOM).join('|')})\\.[\\da-f]+$`);
+export const KEY = new RegExp(`^yith\\.[\\da-f]{32}\\.(${Object.keys(ROOM).join('|')})\\.[\\da-f]{32}$`);
 
 const costOf = (entry: Entry | undefined): number => (entry ? entry.bytes + OVERHEAD_BYTES : 0);
 
-/** Counts what each caller has in a store, and decides what may be added. */
+/** Counts what each caller has in a store, and decides what makes way for a new entry. */
 export class Shares {
   private readonly shares = new Map<string, Share>();
   private readonly totals = new Map<Kind, number>();
@@ -47,27 +41,17 @@ export class Shares {
   /** An author's store has a size of its own, so it has shares but no total. */
   constructor(private readonly hasTotal: boolean) {}
 
-  /** Counts a new entry, and gives the keys that must be deleted for it. Throws if there is no room. */
-  admit(entry: Entry): string[] {
-    if (entry.bytes > ENTRY_BYTES)
-      throw new StoreError('too-large', `it is past the store's limit of ${ENTRY_BYTES / MIB} MiB`);
-    const { kind, entries, bytes } = this.shareOf(entry.key);
-    const { share, total, evicts } = ROOM[kind];
-    const others = (this.totals.get(kind) ?? 0) - bytes;
-    const room = this.hasTotal ? Math.min(share, total - others) : share;
-    let excess = bytes - costOf(entries.get(entry.key)) + costOf(entry) - room;
-    const evicted: string[] = [];
-    for (const old of excess > 0 ? entries.values() : []) {
-      if (excess <= 0) break;
-      if (old.key === entry.key || !(evicts || old.expires <= Date.now())) continue;
-      evicted.push(old.key);
-      excess -= costOf(old);
+  /** Counts a new entry, and hands `evict` the keys that must be deleted for it. Throws if there is no room. */
+  admit(entry: Entry, evict: (key: string) => void): void {
+    this.remove(entry.key);
+    const own = this.shareOf(entry.key);
+    for (let giver; (giver = this.whoMakesWay(own, costOf(entry)));) {
+      const [oldest] = giver.entries.keys();
+      if (oldest === undefined) throw new StoreError('full', "the server's store is full");
+      this.remove(oldest);
+      evict(oldest);
     }
-    if (excess > 0)
-      throw new StoreError('full', room < share ? 'the store is full' : 'your share of the store is full');
-    for (const key of evicted) this.remove(key);
     this.add(entry);
-    return evicted;
   }
 
   add(entry: Entry): void {
@@ -77,8 +61,8 @@ export class Shares {
     this.grow(share, costOf(entry));
   }
 
-  find(key: string): Entry | undefined {
-    return this.shareOf(key).entries.get(key);
+  has(key: string): boolean {
+    return this.shareOf(key).entries.has(key);
   }
 
   remove(key: string): void {
@@ -87,18 +71,31 @@ export class Shares {
     share.entries.delete(key);
   }
 
-  /** Stops counting the entries that `isGone` picks, and gives their keys. */
-  removeAll(isGone: (entry: Entry) => boolean): string[] {
+  /** Stops counting the entries that have expired, and gives their keys. */
+  removeExpired(): string[] {
     const keys: string[] = [];
+    const now = Date.now();
     for (const [name, { entries }] of this.shares) {
-      for (const entry of entries.values()) {
-        if (!isGone(entry)) continue;
-        keys.push(entry.key);
-        this.remove(entry.key);
+      for (const { key, expires } of entries.values()) {
+        if (expires > now) continue;
+        keys.push(key);
+        this.remove(key);
       }
       if (entries.size === 0) this.shares.delete(name);
     }
     return keys;
+  }
+
+  /** In a full store that is whoever would hold the most, so a few callers cannot shut out the rest. */
+  private whoMakesWay(own: Share, cost: number): Share | undefined {
+    const { share, total } = ROOM[own.kind];
+    if (own.bytes + cost > share) return own;
+    if (!this.hasTotal || (this.totals.get(own.kind) ?? 0) + cost <= total) return undefined;
+    let largest = own;
+    for (const other of this.shares.values()) {
+      if (other.kind === own.kind && other.bytes > Math.max(largest.bytes, own.bytes + cost)) largest = other;
+    }
+    return largest;
   }
 
   private grow(share: Share, bytes: number): void {

@@ -16,10 +16,10 @@ export interface Store {
   delete(key: string): unknown;
 }
 
-/** The message is a clause that a model may read: it has no key, path or address in it. */
+/** The message is a clause that a model may read: it has no key or address of the store in it. */
 export class StoreError extends Error {
   constructor(
-    readonly reason: 'unavailable' | 'full' | 'too-large' | 'unreadable',
+    readonly reason: 'missing' | 'unavailable' | 'full' | 'too-large' | 'unreadable',
     message: string,
   ) {
     super(message);

@@ -5,7 +5,7 @@ import { listPage, pageText } from '../reference/listing';
 import { docsText } from '../reference/lookup';
 import { searchText } from '../reference/search/search-text';
 import { signature } from '../reference/signature';
-import type { ImageContent } from '../reply/result';
+import type { AttachedFile, ImageContent } from '../reply/result';
 import type { Runtime } from '../server/runtime';
 import { inSlices } from '../slices/work';
 import { cutLines, shorten } from '../text/cut-text';
@@ -28,12 +28,15 @@ export interface ToolResult {
   readonly content: [TextContent, ...ImageContent[]];
   /** Whether the call or its script failed. */
   readonly isError: boolean;
+  /** The files that a script attached, which are for the user and not the model. Absent if there are none. */
+  readonly files?: readonly AttachedFile[];
 }
 
 interface Reply {
   readonly text: string;
   readonly isError?: boolean;
   readonly images?: readonly ImageContent[];
+  readonly files?: readonly AttachedFile[];
 }
 
 type Handlers = {
@@ -46,8 +49,8 @@ type Handlers = {
 
 const HANDLERS: Handlers = {
   async evaluate(runtime, { code }, options) {
-    const { ok, text, images } = await runtime.evaluate(code, options);
-    return { text, images, isError: !ok };
+    const { ok, text, images, files } = await runtime.evaluate(code, options);
+    return { text, images, files, isError: !ok };
   },
   help: (runtime, _args, { auth }) =>
     inItsTurn(() => ({ text: helpText(runtime.about, runtime.catalogFor(auth)) })),
@@ -83,7 +86,8 @@ export async function callTool(
     ? await answer(runtime, name as ToolName, args, options)
     : { text: unknownTool(runtime, name, options), isError: true };
   const text = cutLines(reply.text, runtime.limits.outputChars, 'Ask for less at a time.');
-  return { content: [{ type: 'text', text }, ...(reply.images ?? [])], isError: reply.isError ?? false };
+  const { images = [], files = [], isError = false } = reply;
+  return { content: [{ type: 'text', text }, ...images], isError, ...(files.length > 0 && { files }) };
 }
 
 function answer<Name extends ToolName>(

@@ -1,3 +1,5 @@
+import type { Catalog } from '../catalog/model';
+import { storeAdvice } from '../reference/environment';
 import { PER_PAGE } from '../reference/listing';
 import type { Effect } from '../service/effect';
 
@@ -73,7 +75,7 @@ export const TOOLS = {
       'Do a whole task in one script: loop, filter and join there, since you get back only what it prints or returns (as JSON).',
       'Calls are synchronous: f({ key = value }) or f(a, b), as the signature shows. Errors are raised; pcall catches them.',
       'Lists start at 1. Available: string, table, math, utf8, os.time, os.date, json.encode, json.decode, json.null, and parallel_map(list, fn) to overlap slow calls.',
-      'No files or network, and nothing is kept between scripts.',
+      'No files or network, and no variable outlives its script.',
     ].join(' '),
     properties: { code: { type: 'string', description: 'The Lua script.' } },
     required: ['code'],
@@ -117,13 +119,15 @@ export type ToolName = keyof typeof TOOLS;
 export function toolDefinitions<Format extends keyof ToolFormats>(
   format: Format,
   effects: ReadonlySet<Effect>,
+  catalog: Catalog,
 ): ToolFormats[Format][] {
   const destructiveHint = effects.has('destructive');
   const evaluateHints: Record<string, boolean> =
     destructiveHint || effects.has('write')
       ? { readOnlyHint: false, destructiveHint }
       : { readOnlyHint: true };
-  return Object.entries<Tool>(TOOLS).map(([name, { description, properties, required }]) => {
+  return Object.entries<Tool>(TOOLS).map(([name, { description: own, properties, required }]) => {
+    const description = name === 'evaluate' ? [own, ...storeAdvice(catalog)].join(' ') : own;
     const schema: ToolSchema = {
       type: 'object',
       properties: structuredClone(properties),

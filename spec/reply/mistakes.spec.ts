@@ -109,7 +109,7 @@ it.each([
   ['return "a" + "b"', 'Join strings with ..'],
   ['return "a" .. {}', 'json.encode'],
   ['return string.format("%d", 1.5)', '%.0f'],
-  ['return rows[1]', 'Nothing is kept from earlier scripts'],
+  ['return rows[1]', 'No variable outlives its script'],
 ])('teaches the Lua way for %j', async (code, mention) => {
   const result = await server.evaluate(code);
   expect(result.ok).toBe(false);

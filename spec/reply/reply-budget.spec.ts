@@ -102,11 +102,13 @@ it('keeps any reply within the limit, with its error whole', () => {
       fc.option(fc.string({ maxLength: 200, size: 'max' }), { nil: undefined }),
       fc.array(call, { size: 'medium' }),
       fc.integer({ min: 500, max: 2000 }),
-      (prints, returned, message, calls, outputChars) => {
+      fc.array(fc.constant({ handle: `k_${'0'.repeat(20)}`, line: 1 })),
+      (prints, returned, message, calls, outputChars, handles) => {
         const output = new Output({ outputChars, valueBytes: 0 });
         for (const printed of prints) output.print(printed);
         const error = message === undefined ? undefined : { kind: 'runtime' as const, message };
-        const reply = atOnce(replyText({ output, values: returned, error, calls }, outputChars));
+        const stored = { handles, attachments: [] };
+        const reply = atOnce(replyText({ output, values: returned, error, calls, stored }, outputChars));
         expect(reply.length).toBeLessThanOrEqual(outputChars);
         expect(reply.isWellFormed()).toBe(true);
         if (error) expect(reply).toContain(`Error: ${message}`);

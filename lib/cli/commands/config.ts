@@ -1,5 +1,6 @@
+import { resolve } from 'node:path';
 import { suggestName } from '../../text/did-you-mean';
-import { CALLER, type Command, UsageError, YES } from '../command';
+import { CALLER, type Command, STORE, UsageError, YES } from '../command';
 import { launchArguments } from '../launch-arguments';
 
 const CLIENTS = new Map([
@@ -13,7 +14,7 @@ export const config: Command = {
   operands: '[CLIENT]',
   summary: `Print the entry that starts this server from ${[...CLIENTS.keys()].join(', ')}.`,
   mostWords: 2,
-  flags: { ...CALLER, ...YES },
+  flags: { ...CALLER, ...YES, ...STORE },
   async run({ runtime, words, flags, write }) {
     const typed = words.join(' ') || 'claude-desktop';
     const letters = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
@@ -23,7 +24,7 @@ export const config: Command = {
       throw new UsageError(`There is no client "${typed}". ${advice}`);
     }
     const passedOn = Object.entries(flags).map(([name, value]) =>
-      value === true ? `--${name}` : `--${name}=${value}`,
+      value === true ? `--${name}` : `--${name}=${name === 'store' ? resolve(String(value)) : value}`,
     );
     const entry = {
       ...(client.typed && { type: 'stdio' }),

@@ -2,34 +2,46 @@ import { isUtf8 } from 'node:buffer';
 import { createReadStream, existsSync } from 'node:fs';
 import { addAbortSignal, type Readable } from 'node:stream';
 import { endLine } from '../../text/cut-text';
-import { CALLER, type Command, type Invocation, UsageError, YES } from '../command';
+import { CALLER, type Command, type Invocation, STORE, UsageError, YES } from '../command';
+import { saveFiles } from '../save-files';
 import { Terminal } from '../terminal';
 
 export const evalCommand: Command = {
   operands: '[CODE | FILE.lua | -]',
   summary: 'Run a script, as the evaluate tool does. With none, or -, read it from stdin.',
   mostWords: 1,
-  flags: { ...CALLER, ...YES },
+  flags: {
+    ...CALLER,
+    ...YES,
+    ...STORE,
+    out: { type: 'string', value: 'DIR', help: 'Save the files that the script attaches there.' },
+  },
   stopsItself: true,
   async run(invocation) {
-    const { runtime, auth, stop, write } = invocation;
+    const { runtime, flags, auth, stop, write } = invocation;
     runtime.warm();
     const code = await readScript(invocation).catch((error: unknown) => {
       if (stop.aborted) return '';
       throw error;
     });
     const terminal = new Terminal();
+    const hints = new Set<string>();
+    const onUnkept = (): void => void hints.add('To keep values for a later script, pass --store DIR.');
     const result = await runtime.evaluate(code, {
       signal: stop,
       auth,
       ask: invocation.ask ?? terminal.asker,
       onProgress: terminal.onProgress,
+      deliver: typeof flags.out === 'string' ? saveFiles(flags.out) : undefined,
+      onUnkept: flags.store || runtime.options.store ? undefined : onUnkept,
     });
     terminal.clearProgress();
     const images = result.images.map(
       ({ mimeType, data }) => `[${mimeType}, ${Buffer.byteLength(data, 'base64')} bytes]\n`,
     );
     write(endLine(result.text) + images.join(''));
+    if (result.files.length > 0 && !flags.out) hints.add('To save the attached files, pass --out DIR.');
+    for (const hint of hints) console.error(hint);
     return result.ok ? 0 : 1;
   },
 };

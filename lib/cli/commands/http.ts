@@ -4,7 +4,7 @@ import { untilAborted } from '../../evaluation/promises';
 import { isLoopback } from '../../mcp/http/addresses';
 import type * as Handler from '../../mcp/http/http-handler';
 import type * as Listener from '../../mcp/http/http-server';
-import { type Command, numberFlag, READ_ONLY, UsageError, YES } from '../command';
+import { type Command, numberFlag, READ_ONLY, STORE, UsageError, YES } from '../command';
 
 const DEFAULT_PORT = 3000;
 
@@ -21,6 +21,7 @@ export const http: Command = {
     },
     ...READ_ONLY,
     ...YES,
+    ...STORE,
   },
   stopsItself: true,
   async run({ runtime, flags, ask, stop }) {

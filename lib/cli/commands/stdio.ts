@@ -1,11 +1,11 @@
 import { untilAborted } from '../../evaluation/promises';
 import type * as Stdio from '../../mcp/serve-stdio';
-import { CALLER, type Command, YES } from '../command';
+import { CALLER, type Command, STORE, YES } from '../command';
 
 export const stdio: Command = {
   summary: 'Serve MCP on stdin and stdout. This is the default.',
   mostWords: 0,
-  flags: { ...CALLER, ...YES },
+  flags: { ...CALLER, ...YES, ...STORE },
   stopsItself: true,
   async run({ runtime, auth, ask, write, stop }) {
     const started = runtime.start();

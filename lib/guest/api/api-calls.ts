@@ -17,8 +17,14 @@ export function startCall(
 }
 
 /** The value of a call that has been answered. If it failed, this raises its error. */
-export function resultOf(L: LuaState, host: Host, call: Call, line: number | undefined): Value {
-  if (call.error === undefined) return call.payload ? decodeWire(call.payload) : undefined;
+export function resultOf(
+  L: LuaState,
+  host: Host,
+  call: Call,
+  line: number | undefined,
+  decode = decodeWire,
+): Value {
+  if (call.error === undefined) return call.payload ? decode(call.payload) : undefined;
   const message = fromText(call.error);
   host.lines.noteError(message, line);
   return raiseValue(L, message);

@@ -24,6 +24,7 @@ import { NULL } from '../values/null';
 import { allPages } from './all-pages';
 import { resultOf, startCall } from './api-calls';
 import { parallel, parallelMap } from './parallel';
+import { attach, keep, kept } from './store-calls';
 
 const MODULES = [...LIBRARY_NAMES, 'json'].sort();
 
@@ -47,6 +48,9 @@ const BUILT_INS = new Map<string, (L: LuaState, host: Host) => number>([
   ['parallel', (L, host) => parallel(L, host.scheduler)],
   ['parallel_map', (L, host) => parallelMap(L, host.scheduler)],
   ['all_pages', allPages],
+  ['keep', keep],
+  ['kept', kept],
+  ['attach', attach],
 ]);
 
 /** What a state has beyond the standard libraries: the built-ins and the API. */

@@ -26,7 +26,7 @@ export function decodeWire(text: LuaString): Value {
   return new Decoder(text, true).document();
 }
 
-class Decoder extends JsonScanner {
+export class Decoder extends JsonScanner {
   private readonly emptyShape = new KeySequence();
   /** The fields of the objects being read, so that each object can take a list of just the right size. */
   private readonly fields: Value[] = [];
@@ -48,7 +48,7 @@ class Decoder extends JsonScanner {
   }
 
   /** null is nil here; a list puts `json.null` in its place. */
-  private value(depth: number): Value {
+  protected value(depth: number): Value {
     spend(1);
     const code = this.peek();
     if (code === QUOTE) return this.string();
@@ -86,7 +86,7 @@ class Decoder extends JsonScanner {
       if (next === undefined || !this.acceptText(next.literal)) {
         const start = this.at;
         const key = this.key();
-        if (key === undefined) return this.mark(depth);
+        if (key === undefined) return this.marked(this.dictionary(new Table(), MARK, depth));
         next = sequence.followedBy(key, this.text.slice(start, this.at));
         if (next === undefined) return this.dictionary(sequence.build(this.takeFields(base)), key, depth);
       }
@@ -123,8 +123,8 @@ class Decoder extends JsonScanner {
     return this.accept(CLOSE_OBJECT) ? false : this.expected("',' or '}'");
   }
 
-  private mark(depth: number): Value {
-    const base64 = this.dictionary(new Table(), MARK, depth).getField('base64');
+  protected marked(mark: Table): Value {
+    const base64 = mark.getField('base64');
     return typeof base64 === 'string' ? fromBytes(Buffer.from(base64, 'base64')) : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { fromText, type LuaString, ScriptError, toBytes, toText, type Value } from '../../lua';
+import { fromText, type LuaString, ScriptError, toBytes, toText, typeName, type Value } from '../../lua';
 import { escapeKey, MARK } from '../../sandbox/wire-value';
 import { JSON_DEPTH } from './decode';
 import { Encoder, LimitExceeded, type ValueLimit } from './encoder';
@@ -33,7 +33,12 @@ export function encodeJson(value: Value, caller: string): LuaString {
   }
 }
 
-class WireEncoder extends Encoder {
+export class WireEncoder extends Encoder {
+  /** The server reads the same number either way, but a value that it keeps comes back with its floats. */
+  protected wholeFloat(number: number): LuaString {
+    return `${number}.0`;
+  }
+
   protected nil(): LuaString {
     return JSON.stringify({ [MARK]: 'nil' });
   }
@@ -66,19 +71,29 @@ class JsonEncoder extends Encoder {
     return key;
   }
 
+  protected wholeFloat(number: number): LuaString {
+    return String(number);
+  }
+
   protected binary(): never {
     return this.refuse(BINARY);
   }
 
-  protected refuse({ what, fix }: Unencodable): never {
-    const steps = this.path.slice(0, PATH_STEPS_SHOWN).map(pathStep);
-    const path = `value${steps.join('')}${this.path.length > steps.length ? '...' : ''}`;
-    throw new ScriptError(fromText(`${this.caller}: ${path} is ${what}${fix ? `; ${fix}` : ''}`));
+  protected refuse(reason: Unencodable): never {
+    throw refusal(this.caller, this.path, reason);
   }
 }
 
+/** The error of `caller` for what lies at the end of these keys. */
+export function refusal(caller: string, keys: readonly Value[], { what, fix }: Unencodable): ScriptError {
+  const steps = keys.slice(0, PATH_STEPS_SHOWN).map(pathStep);
+  const path = `value${steps.join('')}${keys.length > steps.length ? '...' : ''}`;
+  return new ScriptError(fromText(`${caller}: ${path} is ${what}${fix ? `; ${fix}` : ''}`));
+}
+
 function pathStep(key: Value): string {
-  if (typeof key !== 'string') return `[${key as number}]`;
+  if (typeof key === 'object' || typeof key === 'function') return `[a ${typeName(key)}]`;
+  if (typeof key !== 'string') return `[${key}]`;
   const name = toText(key.slice(0, 40));
   return /^[A-Za-z_]\w*$/.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
 }

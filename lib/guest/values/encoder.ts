@@ -6,7 +6,7 @@ import { CYCLE, refuseKeys, refuseNumber, refuseType, type Unencodable } from '.
 export type ValueLimit = 'valueBytes' | 'valueDepth';
 
 /** A table costs the server far more than its two brackets, and its size says so. */
-const TABLE_BYTES = 16;
+export const TABLE_BYTES = 16;
 /** A table of this size is remembered, so that shared references cost a look-up and not another walk. */
 const REMEMBERED_BYTES = 1024;
 /** Rows repeat a few keys. */
@@ -36,6 +36,7 @@ export abstract class Encoder {
   ) {}
 
   protected abstract nil(): LuaString;
+  protected abstract wholeFloat(number: number): LuaString;
   protected abstract key(key: LuaString): LuaString;
   protected abstract binary(bytes: LuaString): LuaString;
   protected abstract refuse(reason: Unencodable): LuaString;
@@ -56,7 +57,7 @@ export abstract class Encoder {
       return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
     }
     if (typeof value === 'boolean') return String(value);
-    if (value instanceof WholeFloat) return String(value.value);
+    if (value instanceof WholeFloat) return this.wholeFloat(value.value);
     if (value === undefined) return this.nil();
     return value === NULL ? 'null' : this.refuse(refuseType(value));
   }

@@ -57,6 +57,7 @@ export class HttpConnection {
       http: { sessionId },
       authOf: (extra) => postOf(extra).auth,
       goneOf: (extra) => postOf(extra).dropped,
+      revisionOf: (extra) => extra.requestInfo?.headers['mcp-protocol-version'],
       signalOf: ({ signal, authInfo }) => {
         const stopped = authInfo?.extra?.stopped as AbortSignal | undefined;
         return stopped ? AbortSignal.any([signal, stopped]) : signal;

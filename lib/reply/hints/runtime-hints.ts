@@ -76,5 +76,5 @@ function missingNameHint(message: string, line: SourceLine, catalog: Catalog): s
   const [similar] = action === 'call' || full !== name ? similarFunctions(catalog, full) : [];
   if (advice !== undefined) return advice;
   if (similar !== undefined) return didYouMean(similar);
-  return role === 'global' ? `${name} is not defined here. Nothing is kept from earlier scripts.` : undefined;
+  return role === 'global' ? `${name} is not defined here. No variable outlives its script.` : undefined;
 }

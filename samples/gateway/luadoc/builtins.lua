@@ -39,6 +39,22 @@ function parallel_map(list, fn, options) end
 ---@return any[]
 function all_pages(fn, args) end
 
+---Store a copy of a value for an hour, and return its handle, which the reply also shows. It can hold anything but functions, coroutines and metatables.
+---@param value any
+---@return string
+function keep(value) end
+
+---Return a copy of the value that this or an earlier script gave to keep, or that a reply had to cut.
+---@param handle string
+---@return any
+function kept(handle) end
+
+---Give the user a file, such as a CSV export. Its content takes no room in the reply.
+---@param name string # With no folder, such as "report.csv".
+---@param content string # Text or bytes.
+---@param mime_type? string # The default follows from the name.
+function attach(name, content, mime_type) end
+
 ---Print an overview of this API and its Lua environment.
 ---
 ---Effect: read (changes nothing)
