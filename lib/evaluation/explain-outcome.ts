@@ -12,7 +12,7 @@ import type { Environment } from './environment';
 export interface Ending {
   readonly values: readonly unknown[];
   readonly error?: EvaluationError;
-  /** Set when the first value has a `WideTable` in it. */
+  /** Set when the first value has a `WideTable` or a `bigint` in it. */
   readonly isValueWide?: boolean;
   /** The values as the sandbox sent them. */
   readonly json?: () => Buffer;
@@ -89,7 +89,7 @@ function* returned(wire: readonly WireValue[]): Work<Ending> {
       return { values: [], error: { kind: 'runtime', message: problemList([opening, ...read.problems]) } };
     }
     values.push(read.value.json);
-    if (index === 0) isValueWide = read.value.hasWideTable;
+    if (index === 0) isValueWide = !read.value.isPlain;
     if (shouldPause()) yield;
   }
   return { values, isValueWide };

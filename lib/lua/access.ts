@@ -1,12 +1,13 @@
 // What a native function needs, with plain values in place of stack indices.
 import { spend } from './hooks';
 import { type Closure, ldo, type LuaState, lvm, type Slot } from './internals';
-import { lineOf } from './runtime/errors';
+import { lineOf, raise } from './runtime/errors';
 import { toInteger, toNumber } from './runtime/numbers';
 import { pushSlot, slotAt } from './runtime/stack';
 import { stringOf } from './runtime/strings';
 import { getIndexed, metatableOf, setIndexed, slotOf } from './runtime/tables';
 import { lauxlib, lua } from './stack-api';
+import type { Integer } from './values/integers';
 import type { LuaString } from './values/strings';
 import { toBytes } from './values/strings';
 import type { Table } from './values/table';
@@ -51,11 +52,29 @@ export function stringArgument(L: LuaState, position: number, fallback?: LuaStri
 }
 
 /** An argument that must convert to an integer. With a `fallback` it may also be nil. */
-export function integerArgument(L: LuaState, position: number, fallback?: number): number {
+export function exactIntegerArgument(L: LuaState, position: number, fallback?: Integer): Integer {
   const slot = argumentSlot(L, position);
   if (slot.type === NIL && fallback !== undefined) return fallback;
   const integer = toInteger(slot);
   return integer === false ? lauxlib.luaL_checkinteger(L, position) : integer;
+}
+
+/** The same as a double, for a position or a count: past 2^53, it only matters that one is out of range. */
+export function integerArgument(L: LuaState, position: number, fallback?: number): number {
+  const integer = exactIntegerArgument(L, position, fallback);
+  return typeof integer === 'number' ? integer : Number(integer);
+}
+
+/** The integer that a value converts to, if any. */
+export function integerOf(value: Value): Integer | undefined {
+  const integer = toInteger(slotOf(value));
+  return integer === false ? undefined : integer;
+}
+
+/** `#` of an argument, metamethods included. */
+export function lengthOfArgument(L: LuaState, position: number): Integer {
+  lua.lua_len(L, position);
+  return integerOf(pop(L)) ?? raise(L, 'object length is not an integer');
 }
 
 /** An argument that must convert to a number. */

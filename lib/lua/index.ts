@@ -6,10 +6,11 @@ export type { Closure, Instruction, LuaState, Prototype, Slot } from './internal
 export { nextOf, nextOfList } from './iterators';
 export { Opcode } from './opcodes';
 export { raise, raiseValue, runningFunction } from './runtime/errors';
+export { unrounded } from './runtime/numbers';
 export { releaseUnused } from './runtime/stack';
 export { forgetBytes } from './runtime/strings';
 export * from './values/float-text';
-export { exact, wholeToInteger, wrapToInteger } from './values/integers';
+export * from './values/integers';
 export { Layout } from './values/layout';
 export { fields, type FieldSource } from './values/lazy-fields';
 export { parseNumber, trimSpace } from './values/numerals';
@@ -19,6 +20,7 @@ export { Table } from './values/table';
 export {
   float,
   type Functions,
+  isInteger,
   LightUserdata,
   type NativeFunction,
   read,

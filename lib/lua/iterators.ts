@@ -1,10 +1,10 @@
 // The iterators of `pairs` and `ipairs`, and the way round calling them in a `for` loop.
-import { anyArgument, getWithMetamethods, integerArgument, push, tableArgument } from './access';
+import { anyArgument, exactIntegerArgument, getWithMetamethods, push, tableArgument } from './access';
 import type { LuaState } from './internals';
 import { knownIterators } from './runtime/loops';
 import { setTop } from './runtime/stack';
 import { nextEntry } from './runtime/tables';
-import { exact } from './values/integers';
+import { plus } from './values/integers';
 
 /** Lua's `next`. */
 export function nextOf(L: LuaState): number {
@@ -16,7 +16,7 @@ export function nextOf(L: LuaState): number {
 
 /** The function that `ipairs` returns. */
 export function nextOfList(L: LuaState): number {
-  const index = exact(integerArgument(L, 2) + 1);
+  const index = plus(exactIntegerArgument(L, 2), 1);
   const element = getWithMetamethods(L, anyArgument(L, 1), index);
   return element === undefined ? push(L, undefined) : push(L, index) + push(L, element);
 }

@@ -27,6 +27,7 @@ export interface Lua extends Readonly<Record<Constant, number>> {
   lua_insert(L: LuaState, index: number): void;
   lua_isinteger(L: LuaState, index: number): boolean;
   lua_isyieldable(L: LuaState): boolean;
+  lua_len(L: LuaState, index: number): void;
   lua_newtable(L: LuaState): void;
   lua_newthread(L: LuaState): LuaState;
   lua_newuserdata(L: LuaState, size: number): object;

@@ -47,6 +47,7 @@ export function listed(choices: readonly string[]): string {
 export function shown(value: unknown): string {
   if (isMark(value)) {
     if (value[MARK] === 'refused') return value.fix ? `${value.what}: ${value.fix}` : value.what;
+    if (value[MARK] === 'integer') return value.digits;
     return value[MARK] === 'bytes' ? 'a string that is not valid UTF-8' : 'nil';
   }
   if (value === undefined) return 'nil';

@@ -4,7 +4,10 @@ import { nearest } from '../text/nearest';
 import { listed } from './describe-values';
 import { wireFormOf } from './value-forms';
 
-export const INEXACT_INTEGER = 'integers are exact only within ±(2^53 - 1)';
+export const INEXACT_INTEGER = 'a float is exact only within ±(2^53 - 1)';
+export const LONG_INTEGER =
+  'this function takes integers only within ±(2^53 - 1); a longer one needs a field that takes a string';
+export const LONG_JSON_INTEGER = 'past ±(2^53 - 1), send an integer as a string: use tostring';
 
 /** `requirement` completes "must ...", and `got` is from `shown` or `shownSafely`. */
 export function mustBut(at: string, requirement: string, got: string, hint?: string): string {

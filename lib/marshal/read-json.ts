@@ -1,10 +1,10 @@
 import { types } from 'node:util';
-import { isMark, type Mark, unescapeKey } from '../sandbox/wire-value';
+import { isMark, type Mark, MARK, unescapeKey } from '../sandbox/wire-value';
 import type { Table } from '../slices/containers';
 import { entriesOf, listToFill, setKey, WideTable } from '../slices/containers';
 import { shouldPause, stepsFor, type Work } from '../slices/work';
 import { shown } from './describe-values';
-import { mustBut } from './problems';
+import { LONG_JSON_INTEGER, mustBut } from './problems';
 import { Walk } from './walk';
 
 /** Above every allowed `valueDepth`, and below what the stack holds, whatever a sandbox sends. */
@@ -56,7 +56,9 @@ export function* readEntries(table: object, walk: Walk, read: (item: unknown) =>
 }
 
 export function reportNotJson(mark: Mark, walk: Walk): undefined {
-  walk.report((at) => mustBut(at, 'be a JSON value', shown(mark)));
+  walk.report((at) =>
+    mustBut(at, 'be a JSON value', shown(mark), mark[MARK] === 'integer' ? LONG_JSON_INTEGER : undefined),
+  );
   return undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { Checked } from '../catalog/binding';
-import { MARK, isMark, unescapeKey } from '../sandbox/wire-value';
+import { MARK, isMark, longIntegerOf, unescapeKey } from '../sandbox/wire-value';
 import type { Table } from '../slices/containers';
 import { WideTable, setKey } from '../slices/containers';
 import { type Work, shouldPause } from '../slices/work';
@@ -7,25 +7,28 @@ import { reportNotJson } from './read-json';
 import { bytesOf } from './scalars';
 import { Walk } from './walk';
 
-/** What a script returned, as JSON in which wide tables are left as they are. */
+/** What a script returned, as JSON in which wide tables are left as they are and a long integer is a `bigint`. */
 export interface Returned {
   /** nil gives `undefined`. */
   readonly json: unknown;
-  readonly hasWideTable: boolean;
+  /** Whether it has neither of those. */
+  readonly isPlain: boolean;
 }
 
 /** Takes the marks out of a value that only the reply needs. It changes the value, to save a copy. */
 export function* readReturned(value: unknown, root: string): Work<Checked<Returned>> {
-  if (isMark(value) && value[MARK] === 'nil')
-    return { ok: true, value: { json: undefined, hasWideTable: false } };
+  if (isMark(value) && value[MARK] === 'nil') return { ok: true, value: { json: undefined, isPlain: true } };
   const walk = new Walk([root]);
   const { path } = walk;
-  let hasWideTable = false;
+  let isPlain = true;
 
   function* read(item: object): Work<unknown> {
-    if (isMark(item)) return bytesOf(item)?.toString() ?? reportNotJson(item, walk);
+    if (isMark(item)) {
+      isPlain &&= item[MARK] !== 'integer';
+      return longIntegerOf(item) ?? bytesOf(item)?.toString() ?? reportNotJson(item, walk);
+    }
     if (item instanceof WideTable) {
-      hasWideTable = true;
+      isPlain = false;
       for (const [index, part] of item.parts.entries()) item.parts[index] = (yield* read(part)) as Table;
       return item;
     }
@@ -48,5 +51,5 @@ export function* readReturned(value: unknown, root: string): Work<Checked<Return
   }
 
   const json = typeof value === 'object' && value !== null ? yield* read(value) : value;
-  return walk.count === 0 ? { ok: true, value: { json, hasWideTable } } : walk.failure();
+  return walk.count === 0 ? { ok: true, value: { json, isPlain } } : walk.failure();
 }

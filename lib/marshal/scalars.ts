@@ -1,8 +1,8 @@
 import { types } from 'node:util';
 import type { ValueType } from '../catalog/model';
-import { isMark, type Mark, MARK } from '../sandbox/wire-value';
+import { isMark, longIntegerOf, type Mark, MARK } from '../sandbox/wire-value';
 import { dateHint, parseIsoDate } from './dates';
-import { INEXACT_INTEGER } from './problems';
+import { INEXACT_INTEGER, LONG_INTEGER } from './problems';
 
 /** A value that is not of its type. The hint says what the type alone does not. */
 export class InvalidScalar {
@@ -33,7 +33,12 @@ export function readScalar(type: ValueType, value: unknown): unknown {
       if (types.isUint8Array(value)) return value;
       return bytesOf(value) ?? WRONG_TYPE;
     case 'bigint':
-      return readBigInt(value);
+      return longIntegerOf(value) ?? readBigInt(value);
+    case 'integer':
+    case 'number':
+      return longIntegerOf(value) === undefined
+        ? checkPrimitive(type, value)
+        : new InvalidScalar(LONG_INTEGER);
     default:
       return checkPrimitive(type, value);
   }

@@ -30,6 +30,7 @@ const OPAQUE =
 /** What sort of value a script sent. */
 export function wireFormOf(value: unknown): Form {
   if (!isMark(value)) return formOf(value);
+  if (value[MARK] === 'integer') return 'number';
   return value[MARK] === 'bytes' ? 'bytes' : 'other';
 }
 

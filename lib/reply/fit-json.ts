@@ -1,5 +1,6 @@
 import { sizeOf, Table, WideTable } from '../slices/containers';
-import { shouldPause, Work } from '../slices/work';
+import { atOnce, shouldPause, Work } from '../slices/work';
+import { writeJson } from '../slices/write-json';
 import { head, shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
 
@@ -22,6 +23,16 @@ const MEASURING_STEPS = 16;
 export function* fitJson(value: unknown, chars: number): Work<{ json: string; omissions: Omission[] }> {
   const omissions: Omission[] = [];
   return { json: yield* fit(value, Math.max(chars, SMALLEST_PART), '', omissions), omissions };
+}
+
+/** The JSON of a value that fits in a reply. */
+export function jsonOf(value: unknown): string {
+  try {
+    return JSON.stringify(value ?? null);
+  } catch {
+    // Only the slower writer can say a bigint.
+    return atOnce(writeJson(value)).join('');
+  }
 }
 
 /** The length of a value's JSON, or some number past `cap` as soon as it is known to be longer. */
@@ -57,7 +68,7 @@ function* entriesIn(table: object): Generator<readonly [string, unknown]> {
 
 function* fit(value: unknown, chars: number, path: string, omissions: Omission[]): Work<string> {
   if (shouldPause(MEASURING_STEPS)) yield;
-  if (jsonLength(value, chars) <= chars) return JSON.stringify(value ?? null);
+  if (jsonLength(value, chars) <= chars) return jsonOf(value);
   if (typeof value === 'string') return fitString(value, chars, path, omissions);
   if (Array.isArray(value)) return yield* fitList(value, chars, path, omissions);
   return yield* fitObject(value as Record<string, unknown>, chars, path, omissions);
@@ -85,7 +96,7 @@ function* fitList(
   for (const item of items) {
     const length = jsonLength(item, room) + 1;
     if (length > room) break;
-    parts.push(JSON.stringify(item ?? null));
+    parts.push(jsonOf(item));
     room -= length;
   }
   const partial = parts.length === 0 && room > SMALLEST_PART;

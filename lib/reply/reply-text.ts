@@ -1,6 +1,6 @@
 import { shouldPause, waitFor, type Work } from '../slices/work';
 import { cutLines, endLine, shorten } from '../text/cut-text';
-import { fitJson, jsonLength, type Omission } from './fit-json';
+import { fitJson, jsonLength, jsonOf, type Omission } from './fit-json';
 import { listStored, type Stored, wholeValuesLine } from './list-stored';
 import { listWrites } from './list-writes';
 import type { Output } from './output';
@@ -92,7 +92,7 @@ function* valuesText(values: readonly unknown[], chars: number): Work<{ text: st
       lines.push(shorten(`[${values.length - index} more returned values left out.]`, Math.max(room, 1)));
       break;
     }
-    const line = fits ? JSON.stringify(value ?? null) : yield* cutValue(value, share);
+    const line = fits ? jsonOf(value) : yield* cutValue(value, share);
     lines.push(line);
     room -= line.length + 1;
     if (shouldPause()) yield;

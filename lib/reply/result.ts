@@ -92,7 +92,10 @@ export interface EvaluationResult {
   readonly text: string;
   /** What the script and its handlers printed, up to `limits.outputChars`. */
   readonly output: string;
-  /** The first returned value, whole. One that has a table of over 1,024 keys is built when first read. */
+  /**
+   * The first returned value, whole. An integer past 2^53 is a string of its digits. A value that has a table of
+   * over 1,024 keys is built when first read.
+   */
   readonly value: unknown;
   /** Present when `ok` is false. */
   readonly error?: EvaluationError;

@@ -45,6 +45,7 @@ export function startOf(values: readonly WireValue[], chars: number): string {
   const write = (value: WireValue): void => {
     if (typeof value === 'string') text += JSON.stringify(head(value, chars));
     else if (typeof value !== 'object' || value === null) text += String(value);
+    else if (isMark(value) && value[MARK] === 'integer') text += value.digits;
     else if (isMark(value))
       text += value[MARK] === 'nil' ? 'nil' : value[MARK] === 'bytes' ? '<bytes>' : '<?>';
     else if (Array.isArray(value)) {

@@ -112,6 +112,7 @@ function* holdsValues(container: object, depth: number): Work<boolean> {
 function isWellFormedMark(mark: Fields): boolean {
   if (!Object.values(mark).every(isText)) return false;
   const kind = mark[MARK];
+  if (kind === 'integer') return /^-?[1-9]\d{15,18}$/.test(String(mark.digits));
   return kind === 'nil' || (kind === 'bytes' && 'base64' in mark) || (kind === 'refused' && 'what' in mark);
 }
 

@@ -65,7 +65,10 @@ export interface SetupToolkit {
   readonly print: (text: string) => void;
   /** Raises a Lua error that starts with the Lua function's name. The evaluation fails even if the script catches it. */
   readonly abort: (message: string) => never;
-  /** The Lua value at a stack index as JSON data, with `undefined` for nil. What JSON cannot hold is a Lua error. */
+  /**
+   * The Lua value at a stack index as JSON data, with `undefined` for nil and a string of digits for an
+   * integer past 2^53. What JSON cannot hold is a Lua error.
+   */
   readonly readValue: (L: RawState, index: number) => unknown;
   /** Pushes data as a Lua value, by the same rules as the result of an API function. */
   readonly pushValue: (L: RawState, value: unknown) => void;

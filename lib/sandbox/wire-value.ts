@@ -18,6 +18,8 @@ export const MARK = '\u0000';
 export type Mark =
   /** A Lua string that is not UTF-8, or a `Buffer`. */
   | { [MARK]: 'bytes'; base64: string }
+  /** An integer past ±(2^53 - 1), which `JSON.parse` would round. */
+  | { [MARK]: 'integer'; digits: string }
   /** nil in a list of arguments or of returned values. */
   | { [MARK]: 'nil' }
   /**
@@ -28,6 +30,11 @@ export type Mark =
 
 export function isMark(value: unknown): value is Mark {
   return typeof value === 'object' && value !== null && MARK in value;
+}
+
+/** The value of an `integer` mark, and undefined for anything else. */
+export function longIntegerOf(value: unknown): bigint | undefined {
+  return isMark(value) && value[MARK] === 'integer' ? BigInt(value.digits) : undefined;
 }
 
 export function escapeKey(key: string): string {

@@ -4,7 +4,7 @@ import { shouldPause, type Work } from './work';
 /** Results that came from `parseJson`. They may hold a `WideTable`, which an author's hook must not meet. */
 export const parsedResults = new WeakSet<object>();
 
-/** Turns each wide table in some parsed JSON into an ordinary object, in place. */
+/** Turns each wide table in some parsed JSON into an ordinary object, and each `bigint` into digits, in place. */
 export function* plainTables(json: unknown): Work<unknown> {
   const root = [json];
   const pending: object[] = [root];
@@ -12,6 +12,7 @@ export function* plainTables(json: unknown): Work<unknown> {
     for (const key of Array.isArray(holder) ? holder.keys() : Object.keys(holder)) {
       let item = (holder as Table)[key];
       if (item instanceof WideTable) item = (holder as Table)[key] = yield* plainTable(item);
+      if (typeof item === 'bigint') (holder as Table)[key] = String(item);
       if (typeof item === 'object' && item !== null) pending.push(item);
       if (shouldPause()) yield;
     }

@@ -1,7 +1,5 @@
 import { LuaServer, type LuaServerOptions } from 'yith';
 
-export const OVERFLOW = /integers are exact only within \+\/-\(2\^53 - 1\).*float.*string/;
-
 /** A server for one spec file, and ways to run a chunk named `s` in it. */
 export function useLua(options: Partial<LuaServerOptions> = {}) {
   const server = new LuaServer({ name: 'lua', version: '1.0.0', services: [], ...options });

@@ -29,7 +29,7 @@ describe('a JavaScript exception', () => {
     [recurse, 'C stack overflow'],
     [() => 'x'.repeat(2 ** 30).length, 'not enough memory'],
     [() => JSON.parse('null').x, "Cannot read properties of null (reading 'x')"],
-    [(L) => (lua.lua_pushinteger(L, 2 ** 53), 1), 'integer overflow'],
+    [(L) => (lua.lua_pushinteger(L, 2 ** 53), 1), 'this function holds integers'],
   ];
 
   it.each(FAULTS)(

@@ -80,7 +80,7 @@ function limitOf(L: LuaState, caller: Caller, position: number): number {
     if (key !== 'limit') refuse(L, caller, `unknown option ${name}; the only one is limit`);
   });
   const given = options.getField('limit') ?? DEFAULT_LIMIT;
-  const limit = given instanceof WholeFloat ? given.value : given;
+  const limit = given instanceof WholeFloat ? given.value : typeof given === 'bigint' ? Number(given) : given;
   const isValid = typeof limit === 'number' && limit >= 1 && Math.floor(limit) === limit;
   return isValid ? limit : refuse(L, caller, 'limit must be a whole number of at least 1');
 }

@@ -35,9 +35,10 @@ export class Constants {
     switch (node.type) {
       case 'NilLiteral':
       case 'BooleanLiteral':
-      case 'NumericLiteral':
       case 'StringLiteral':
         return node.value;
+      case 'NumericLiteral':
+        return exactly(node.value);
       case 'FunctionDeclaration':
         return { type: 'function' };
       case 'TableConstructorExpression':
@@ -81,7 +82,8 @@ export class Constants {
       '-': left - right,
       '*': left * right,
     };
-    return results[node.operator];
+    const result = results[node.operator];
+    return typeof result === 'number' ? exactly(result) : result;
   }
 
   private typeCall([callee, argument]: Expression[]): Constant | undefined {
@@ -112,6 +114,11 @@ export class Constants {
     if (type === 'nil') return null;
     return type === 'function' || type === 'table' ? { type } : undefined;
   }
+}
+
+/** Past 2^53, luaparse rounds a literal and JavaScript a result, where Lua does neither. */
+function exactly(number: number): number | undefined {
+  return Math.abs(number) > Number.MAX_SAFE_INTEGER ? undefined : number;
 }
 
 function isObject(value: Constant): value is { type: string } {

@@ -12,6 +12,7 @@ import {
   to_jsstring,
   to_luastring,
   toText,
+  unrounded,
   type Value,
 } from '../../lua';
 import type { RawLauxlib, RawLua, SetupToolkit } from '../../sandbox/setup';
@@ -20,10 +21,23 @@ import { JSON_DEPTH } from '../values/decode';
 import { encodeJson } from '../values/encode';
 import { NULL } from '../values/null';
 
+/** A copy of a module in which these functions refuse an integer that they would have to round. */
+function withExactIntegers(module: object, names: readonly string[]): object {
+  const copy = { ...module } as Record<string, (...args: unknown[]) => number>;
+  for (const name of names) {
+    const read = copy[name] as (...args: unknown[]) => number;
+    copy[name] = (...args) => unrounded(read(...args));
+  }
+  return copy;
+}
+
+const RAW_LUA = withExactIntegers(lua, ['lua_tointeger', 'lua_tointegerx']);
+const RAW_LAUXLIB = withExactIntegers(lauxlib, ['luaL_checkinteger', 'luaL_optinteger', 'luaL_len']);
+
 export function createToolkit(host: Host): SetupToolkit {
   return {
-    lua: lua as unknown as RawLua,
-    lauxlib: lauxlib as unknown as RawLauxlib,
+    lua: RAW_LUA as unknown as RawLua,
+    lauxlib: RAW_LAUXLIB as unknown as RawLauxlib,
     to_luastring,
     to_jsstring,
     print: (text) => host.output.writeLine([String(text).toWellFormed()]),
@@ -62,7 +76,7 @@ function readValue(L: LuaState, index: number): unknown {
   if (lua.lua_type(L, index) <= lua.LUA_TNIL) return undefined;
   lauxlib.luaL_checkstack(L, 1, null);
   lua.lua_pushvalue(L, index);
-  return JSON.parse(toText(encodeJson(pop(L), 'readValue')));
+  return JSON.parse(toText(encodeJson(pop(L), 'readValue', true)));
 }
 
 function toLua(value: unknown, depth: number): Value {

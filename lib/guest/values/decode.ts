@@ -1,4 +1,13 @@
-import { fromBytes, type LuaString, reserve, spend, spendOnBytes, Table, type Value } from '../../lua';
+import {
+  fromBytes,
+  type LuaString,
+  parseNumber,
+  reserve,
+  spend,
+  spendOnBytes,
+  Table,
+  type Value,
+} from '../../lua';
 import { MARK, unescapeKey } from '../../sandbox/wire-value';
 import { JsonScanner } from './json-scanner';
 import { KeySequence } from './key-sequence';
@@ -124,7 +133,8 @@ export class Decoder extends JsonScanner {
   }
 
   protected marked(mark: Table): Value {
-    const base64 = mark.getField('base64');
+    const [digits, base64] = [mark.getField('digits'), mark.getField('base64')];
+    if (typeof digits === 'string') return parseNumber(digits);
     return typeof base64 === 'string' ? fromBytes(Buffer.from(base64, 'base64')) : undefined;
   }
 }

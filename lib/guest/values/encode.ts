@@ -24,9 +24,9 @@ export function encodeWire(
 }
 
 /** Compact JSON in UTF-8. What JSON cannot say is a Lua error that starts with `caller` and gives the path. */
-export function encodeJson(value: Value, caller: string): LuaString {
+export function encodeJson(value: Value, caller: string, quotesLongIntegers = false): LuaString {
   try {
-    return new JsonEncoder(caller).value(value);
+    return new JsonEncoder(caller, quotesLongIntegers).value(value);
   } catch (thrown) {
     if (!(thrown instanceof LimitExceeded)) throw thrown;
     throw new ScriptError(`${caller}: the value is nested too deeply: the depth limit is ${JSON_DEPTH}`);
@@ -41,6 +41,10 @@ export class WireEncoder extends Encoder {
 
   protected nil(): LuaString {
     return JSON.stringify({ [MARK]: 'nil' });
+  }
+
+  protected longInteger(value: bigint): LuaString {
+    return JSON.stringify({ [MARK]: 'integer', digits: String(value) });
   }
 
   protected key(key: LuaString): LuaString {
@@ -59,12 +63,19 @@ export class WireEncoder extends Encoder {
 }
 
 class JsonEncoder extends Encoder {
-  constructor(private readonly caller: string) {
+  constructor(
+    private readonly caller: string,
+    private readonly quotesLongIntegers: boolean,
+  ) {
     super(Infinity, JSON_DEPTH);
   }
 
   protected nil(): LuaString {
     return 'null';
+  }
+
+  protected longInteger(value: bigint): LuaString {
+    return this.quotesLongIntegers ? `"${value}"` : String(value);
   }
 
   protected key(key: LuaString): LuaString {

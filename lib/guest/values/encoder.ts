@@ -37,6 +37,7 @@ export abstract class Encoder {
 
   protected abstract nil(): LuaString;
   protected abstract wholeFloat(number: number): LuaString;
+  protected abstract longInteger(value: bigint): LuaString;
   protected abstract key(key: LuaString): LuaString;
   protected abstract binary(bytes: LuaString): LuaString;
   protected abstract refuse(reason: Unencodable): LuaString;
@@ -57,6 +58,7 @@ export abstract class Encoder {
       return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
     }
     if (typeof value === 'boolean') return String(value);
+    if (typeof value === 'bigint') return this.longInteger(value);
     if (value instanceof WholeFloat) return this.wholeFloat(value.value);
     if (value === undefined) return this.nil();
     return value === NULL ? 'null' : this.refuse(refuseType(value));

@@ -29,11 +29,11 @@ export function refuseType(value: Value): Unencodable {
 
 /** Describes a table that is neither a list nor has only text for keys. */
 export function refuseKeys(table: Table): Unencodable {
-  const indices: number[] = [];
+  const indices: (number | bigint)[] = [];
   let name: string | undefined;
   let other: Unencodable | undefined;
   table.forEach((_, key) => {
-    if (typeof key === 'number') indices.push(key);
+    if (typeof key === 'number' || typeof key === 'bigint') indices.push(key);
     else if (typeof key !== 'string')
       other ??= { what: `a table with a ${typeName(key)} as a key`, fix: 'use string keys' };
     else if (toValidText(key) === undefined)
@@ -47,7 +47,7 @@ export function refuseKeys(table: Table): Unencodable {
       fix: 'move the list into a field of its own, or use tostring(key)',
     };
   }
-  const stray = indices.find((index) => index < 1 || !Number.isInteger(index));
+  const stray = indices.find((index) => index < 1 || !Number.isInteger(Number(index)));
   if (stray !== undefined) {
     return {
       what: `a table with the number key ${stray}`,

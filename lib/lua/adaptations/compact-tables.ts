@@ -25,7 +25,7 @@ export const compactTables: Adaptation = {
     replace('lopcodes', 'code:   ins,', (field) => `${field} layout: null,`),
     replace('lvm', /let h = L\.stack\[ra\]\.value;[^}]*}/g, 'storeItems(L, ra, n, c);'),
     // The compiler indexes its constants in a table. Numbers go under names that no Lua string can equal,
-    // since light userdata would be remembered for good and a large float is refused as a key.
+    // since light userdata would be remembered for good and a whole float would be taken for an integer.
     replace('lcode', 'TValue(LUA_TLIGHTUSERDATA, n)', 'TValue(LUA_TLNGSTR, "\\u0100" + n)'),
     replace('lcode', /o(?=, o\); +\/\* use number)/g, 'new TValue(LUA_TLNGSTR, "\\u0101" + r)'),
   ],

@@ -7,7 +7,9 @@ const assign = (slot: string, type: string | number, value: string): string =>
 const copy = (to: string, from: string): string =>
   `{ const from = ${from}; ${assign(to, 'from.type', 'from.value')} }`;
 
-const COMPARISONS: Record<string, string> = { equalobj: '===', lessthan: '<', lessequal: '<=' };
+const MAX = Number.MAX_SAFE_INTEGER;
+const OPERATORS: Record<string, string> = { plus: '+', minus: '-', luaV_imul: '*' };
+const COMPARISONS: Record<string, string> = { equalobj: '==', lessthan: '<', lessequal: '<=' };
 
 /** The last pass, and the only one that can be left out with no change but in speed. */
 export const handInlining: Adaptation = {
@@ -29,8 +31,16 @@ export const handInlining: Adaptation = {
     inInterpreter(/(op[12])\.ttisinteger\(\)/g, (_, slot) => `${slot}.type === ${INTEGER}`, 10),
     inInterpreter(
       /= tonumber\((op[12])\)/g,
-      (_, slot) => `= ${isNumber(slot)} ? ${slot}.value : tonumber(${slot})`,
+      (_, slot) =>
+        `= ${isNumber(slot)} && typeof ${slot}.value === 'number' ? ${slot}.value : tonumber(${slot})`,
       14,
+    ),
+    inInterpreter(
+      /(plus|minus|luaV_imul)\(op1\.value, op2\.value\)/g,
+      (call, name) =>
+        `typeof op1.value === 'number' && typeof op2.value === 'number' && ` +
+        `(left = op1.value ${OPERATORS[name]} op2.value + 0) <= ${MAX} && left >= -${MAX} ? left : ${call}`,
+      3,
     ),
     inInterpreter(
       /(L\.stack\[ra\])\.set(i|flt|b|h)value\((.*)\);/g,

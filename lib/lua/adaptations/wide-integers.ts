@@ -1,22 +1,30 @@
 import { type Adaptation, redefine, reimplement, replace } from './adaptation';
 
-const BITWISE: Record<string, string> = { '&': 'bitAnd', '|': 'bitOr', '^': 'bitXor' };
-const bitwiseCall = (_match: string, left: string, operator: string, right: string): string =>
-  `${BITWISE[operator]}(${left}, ${right})`;
+const OPERATIONS: Record<string, string> = {
+  '+': 'plus',
+  '-': 'minus',
+  '&': 'bitAnd',
+  '|': 'bitOr',
+  '^': 'bitXor',
+};
+const asCall = (_match: string, left: string, operator: string, right: string): string =>
+  `${OPERATIONS[operator]}(${left}, ${right})`;
 
 export const wideIntegers: Adaptation = {
-  reason: 'integers have 32 bits and wrap silently, where they must be exact to 53 bits or fail',
+  reason: 'integers have 32 bits, where real Lua has 64',
   uses: [
     'toNumber',
     'toInteger',
+    'rounded',
+    'unrounded',
     'readNumeral',
-    'literalProblem',
-    'unlessOverflow',
     'integerDivide',
     'integerModulo',
     'startLoop',
     'continueLoop',
-    'exact',
+    'plus',
+    'minus',
+    'times',
     'wholeToInteger',
     'shiftLeft',
     'bitAnd',
@@ -29,11 +37,14 @@ export const wideIntegers: Adaptation = {
     redefine('luaconf', 'lua_numbertointeger', 'wholeToInteger'),
 
     // The interpreter.
-    replace('lvm', /\((op1\.value [+-] op2\.value|-op\.value)\)\|0/g, (_, sum) => `exact(${sum})`, 3),
-    replace('lvm', /(numberop1) ([&|^]) (numberop2)/g, bitwiseCall, 3),
+    replace('lvm', /\((op1\.value) ([+-]) (op2\.value)\)\|0/g, asCall, 2),
+    replace('lvm', '(-op.value)|0', 'minus(0, op.value)'),
+    replace('lvm', /(numberop1) ([&|^]) (numberop2)/g, asCall, 3),
     replace('lvm', /if \(op\.ttisinteger\(\)\) {(?=\s+\S+~op\.value)/g, 'if (toInteger(op) !== false) {'),
-    replace('lvm', '~op.value', 'exact(-1 - toInteger(op))'),
-    redefine('lvm', 'luaV_imul', '(a, b) => exact(a * b)'),
+    replace('lvm', '~op.value', 'minus(-1, toInteger(op))'),
+    // Only loose equality finds a bigint equal to a float.
+    replace('lvm', '(t1.value === t2.value) ?', '(t1.value == t2.value) ?'),
+    redefine('lvm', 'luaV_imul', 'times'),
     redefine('lvm', 'luaV_div', 'integerDivide'),
     redefine('lvm', 'luaV_mod', 'integerModulo'),
     redefine('lvm', 'luaV_shiftl', 'shiftLeft'),
@@ -44,20 +55,13 @@ export const wideIntegers: Adaptation = {
 
     // Literals, constant folding and lua_arith.
     redefine('lobject', 'luaO_str2num', 'readNumeral'),
-    replace('lobject', /\((v1 [+-] v2|0 - v1)\)\|0/g, (_, sum) => `exact(${sum})`, 3),
-    replace('lobject', /\((v1) ([&|^]) (v2)\)/g, bitwiseCall, 3),
-    replace('lobject', '(~0 ^ v1)', 'exact(-1 - v1)'),
-    replace(
-      'llex',
-      'let obj = new lobject.TValue();',
-      (declaration) => `const problem = literalProblem(luaZ_buffer(ls.buff));
-    if (problem) lexerror(ls, problem, TK_INT);
-    ${declaration}`,
-    ),
-    replace('lcode', /constfolding\([^()]*\)/g, (fold) => `unlessOverflow(() => ${fold})`, 2),
+    replace('lobject', /\((v1|0) ([-+&|^]) (v[12])\)(?:\|0)?/g, asCall, 6),
+    replace('lobject', '(~0 ^ v1)', 'minus(-1, v1)'),
 
     // The stack API.
-    replace('lapi', 'typeof n === "number" && (n|0) === n', 'Number.isInteger(n) && exact(n) === n'),
+    replace('lapi', 'lvm.tointeger(index2addr(L, idx))', (integer) => `rounded(${integer})`),
+    replace('lauxlib', 'lua_pushfstring(L, p_I, lua_tointeger(L, idx));', 'lua_pushvalue(L, idx);'),
+    replace('lapi', 'typeof n === "number" && (n|0) === n', 'Number.isInteger(unrounded(n))'),
     replace('lapi', 'TValue(LUA_TNUMINT, n)', 'TValue(LUA_TNUMINT, n + 0)', 3),
   ],
 };

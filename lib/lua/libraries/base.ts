@@ -3,6 +3,7 @@ import {
   argument,
   argumentCount,
   badArgument,
+  type Integer,
   integerArgument,
   lauxlib,
   lua,
@@ -28,7 +29,7 @@ import { fields } from '../values/lazy-fields';
 import { collectgarbage, noteMetatable } from './garbage';
 import { unpack } from './table';
 
-function parseInBase(string: LuaString, base: number): number | undefined {
+function parseInBase(string: LuaString, base: number): Integer | undefined {
   const [, sign, digits] = /^([+-]?)([\da-z]+)$/i.exec(trimSpace(string)) ?? [];
   if (digits === undefined) return undefined;
   let value = 0n;

@@ -1,7 +1,8 @@
 import {
   argument,
   getWithMetamethods,
-  lauxlib,
+  type Integer,
+  lengthOfArgument,
   type LuaState,
   metafield,
   setWithMetamethods,
@@ -28,20 +29,20 @@ export class List {
     if (needs.some((name) => metafield(L, target, name) === undefined)) tableArgument(L, position);
   }
 
-  length(): number {
+  length(): Integer {
     const target = this.target;
     if (target instanceof Table && target.metatable === null) return target.length();
-    return lauxlib.luaL_len(this.L, this.position);
+    return lengthOfArgument(this.L, this.position);
   }
 
-  get(index: number): Value {
+  get(index: Integer): Value {
     spend(1);
     const target = this.target;
-    if (target instanceof Table && target.metatable === null) return target.getIndex(index);
+    if (target instanceof Table && target.metatable === null) return target.get(index);
     return getWithMetamethods(this.L, target, index);
   }
 
-  set(index: number, value: Value): void {
+  set(index: Integer, value: Value): void {
     const target = this.target;
     if (target instanceof Table && target.metatable === null) target.set(index, value);
     else setWithMetamethods(this.L, target, index, value);

@@ -94,7 +94,7 @@ class Sorter {
 
 export function sort(L: LuaState): number {
   const list = new List(L, 1, CHANGE);
-  const length = list.length();
+  const length = Number(list.length());
   if (length <= 1) return 0;
   if (length >= 2 ** 31 - 1) badArgument(L, 1, 'array too big');
   const comparator = argument(L, 2);

@@ -2,13 +2,15 @@ import {
   argument,
   argumentCount,
   badArgument,
-  exact,
+  exactIntegerArgument,
   type Functions,
   getWithMetamethods,
-  integerArgument,
-  lauxlib,
+  lengthOfArgument,
   lua,
   type LuaState,
+  MAX_INTEGER,
+  minus,
+  plus,
   push,
   raise,
   spend,
@@ -25,29 +27,31 @@ function concat(L: LuaState): number {
   const list = new List(L, 1, READ_ALL);
   const length = list.length();
   const separator = stringArgument(L, 2, '');
-  const first = integerArgument(L, 3, 1);
-  const last = integerArgument(L, 4, length);
+  const first = exactIntegerArgument(L, 3, 1);
+  const last = exactIntegerArgument(L, 4, length);
   const result = new StringBuilder();
-  for (let index = first; index <= last; index++) {
+  for (let index = first; index <= last; index = plus(index, 1)) {
     const element = list.get(index);
     const type = typeName(element);
     if (type !== 'string' && type !== 'number') {
       raise(L, `invalid value (${type}) at index ${index} in table for 'concat'`);
     }
     result.add(typeof element === 'string' ? element : toLuaString(L, element));
-    if (index < last && separator !== '') result.add(separator);
+    // Past the greatest integer, the index would wrap around.
+    if (index === last) break;
+    if (separator !== '') result.add(separator);
   }
   return push(L, result.finish());
 }
 
 function insert(L: LuaState): number {
   const list = new List(L, 1, CHANGE);
-  const end = exact(list.length() + 1);
+  const end = plus(list.length(), 1);
   const count = argumentCount(L);
   if (count !== 2 && count !== 3) raise(L, "wrong number of arguments to 'insert'");
-  const position = count === 2 ? end : integerArgument(L, 2);
+  const position = count === 2 ? end : exactIntegerArgument(L, 2);
   if (count === 3 && (position < 1 || position > end)) badArgument(L, 2, 'position out of bounds');
-  for (let index = end; index > position; index--) list.set(index, list.get(index - 1));
+  for (let index = end; index > position; index = minus(index, 1)) list.set(index, list.get(minus(index, 1)));
   list.set(position, argument(L, count));
   return 0;
 }
@@ -55,30 +59,31 @@ function insert(L: LuaState): number {
 function remove(L: LuaState): number {
   const list = new List(L, 1, CHANGE);
   const length = list.length();
-  let position = integerArgument(L, 2, length);
-  if (position !== length && (position < 1 || position > length + 1)) {
+  let position = exactIntegerArgument(L, 2, length);
+  if (position !== length && (position < 1 || position > plus(length, 1))) {
     badArgument(L, 1, 'position out of bounds');
   }
   const removed = list.get(position);
-  for (; position < length; position++) list.set(position, list.get(position + 1));
+  for (; position < length; position = plus(position, 1)) list.set(position, list.get(plus(position, 1)));
   list.set(position, undefined);
   return push(L, removed);
 }
 
 function move(L: LuaState): number {
-  const first = integerArgument(L, 2);
-  const last = integerArgument(L, 3);
-  const start = integerArgument(L, 4);
+  const first = exactIntegerArgument(L, 2);
+  const last = exactIntegerArgument(L, 3);
+  const start = exactIntegerArgument(L, 4);
   const targetPosition = argument(L, 5) === undefined ? 1 : 5;
   const source = new List(L, 1, READ);
   const target = new List(L, targetPosition, WRITE);
   if (last >= first) {
-    const span = exact(last - first);
-    exact(start + span);
+    if (first <= 0 && last >= plus(MAX_INTEGER, first)) badArgument(L, 3, 'too many elements to move');
+    const span = minus(last, first);
+    if (start > minus(MAX_INTEGER, span)) badArgument(L, 4, 'destination wrap around');
     const overlaps = start > first && start <= last && lua.lua_compare(L, 1, targetPosition, lua.LUA_OPEQ);
     for (let step = 0; step <= span; step++) {
-      const offset = overlaps ? span - step : step;
-      target.set(start + offset, source.get(first + offset));
+      const offset = overlaps ? minus(span, step) : step;
+      target.set(plus(start, offset), source.get(plus(first, offset)));
     }
   }
   return push(L, argument(L, targetPosition));
@@ -94,13 +99,14 @@ function pack(L: LuaState): number {
 
 export function unpack(L: LuaState): number {
   const list = argument(L, 1);
-  const first = integerArgument(L, 2, 1);
-  const last = argument(L, 3) === undefined ? lauxlib.luaL_len(L, 1) : integerArgument(L, 3);
+  const first = exactIntegerArgument(L, 2, 1);
+  const last = argument(L, 3) === undefined ? lengthOfArgument(L, 1) : exactIntegerArgument(L, 3);
   if (first > last) return 0;
-  const count = last - first + 1;
-  if (!lua.lua_checkstack(L, count)) raise(L, 'too many results to unpack');
+  const count = Number(minus(last, first)) + 1;
+  // A span of over 63 bits wraps around.
+  if (minus(last, first) < 0 || !lua.lua_checkstack(L, count)) raise(L, 'too many results to unpack');
   spend(count);
-  for (let index = first; index <= last; index++) push(L, getWithMetamethods(L, list, index));
+  for (let offset = 0; offset < count; offset++) push(L, getWithMetamethods(L, list, plus(first, offset)));
   return count;
 }
 

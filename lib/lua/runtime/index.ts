@@ -2,9 +2,11 @@
 export { spend } from '../hooks';
 export {
   and as bitAnd,
-  exact,
+  minus,
   or as bitOr,
+  plus,
   shiftLeft,
+  times,
   wholeToInteger,
   xor as bitXor,
 } from '../values/integers';

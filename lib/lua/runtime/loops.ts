@@ -1,5 +1,6 @@
 import { spend } from '../hooks';
 import type { LuaState } from '../internals';
+import { type Integer, plus } from '../values/integers';
 import type { Table } from '../values/table';
 import { INTEGER, type NativeFunction, TABLE, write } from '../values/value';
 import { clear, slotAt } from './stack';
@@ -29,7 +30,8 @@ export function iterateInPlace(L: LuaState, index: number, variables: number): b
     write(key, table.keyAt(position));
     write(value, table.valueAt(position));
   } else if (iterator === knownIterators.elements && control.type === INTEGER) {
-    const next = (control.value as number) + 1;
+    const next = plus(control.value as Integer, 1);
+    if (typeof next !== 'number') return false;
     const element = table.getIndex(next);
     if (element === undefined) {
       clear(key);

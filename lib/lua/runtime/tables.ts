@@ -20,7 +20,13 @@ export function slotOf(value: Value): Slot {
 
 /** The key under which a slot's value is looked up: `t[1.0]` is `t[1]`. */
 export function keyOf(slot: Slot): Value {
-  return slot.type >= FLOAT ? (slot.value as Value) : read(slot);
+  return slot.type > FLOAT ? (slot.value as Value) : rareKeyOf(slot);
+}
+
+function rareKeyOf(slot: Slot): Value {
+  if (slot.type !== FLOAT) return read(slot);
+  const number = slot.value as number;
+  return (Number.isInteger(number) && wholeToInteger(number)) || number;
 }
 
 function fail(L: LuaState, message: string): never {
@@ -29,11 +35,7 @@ function fail(L: LuaState, message: string): never {
 
 function rawSet(L: LuaState, table: Table, key: Slot, value: Slot): void {
   if (key.type === NIL) fail(L, 'table index is nil');
-  if (key.type === FLOAT) {
-    if (Number.isNaN(key.value)) fail(L, 'table index is NaN');
-    // Real Lua makes a whole float an integer key, so it has to be in range.
-    if (Number.isInteger(key.value) && value.type !== NIL) wholeToInteger(key.value as number);
-  }
+  if (key.type === FLOAT && Number.isNaN(key.value)) fail(L, 'table index is NaN');
   table.set(keyOf(key), read(value));
 }
 

@@ -1,6 +1,6 @@
 import { spendOnBytes } from '../hooks';
 import { divideToEven } from './float-text';
-import { exact, IntegerRangeError, wrapToInteger } from './integers';
+import { MAX_INTEGER, MIN_INTEGER, wrapToInteger } from './integers';
 import { scaleByTwo } from './powers';
 import type { LuaString } from './strings';
 import { float, type WholeFloat } from './value';
@@ -20,14 +20,12 @@ export function trimSpace(string: LuaString): LuaString {
   return string.slice(start, end);
 }
 
-function decimalInteger(numeral: string): number {
+/** What does not fit in 64 bits is a float. */
+function decimalInteger(numeral: string): number | bigint {
   const value = Number(numeral);
-  if (Math.abs(value) < 2 ** 63) return exact(value);
-  // What does not fit in 64 bits is a float in real Lua too.
-  if (Math.abs(value) === 2 ** 63 && BigInt.asIntN(64, BigInt(numeral)) === BigInt(numeral)) {
-    throw new IntegerRangeError();
-  }
-  return value;
+  if (Number.isSafeInteger(value) || Math.abs(value) > 2 ** 63) return value + 0;
+  const exact = BigInt(numeral);
+  return exact >= MIN_INTEGER && exact <= MAX_INTEGER ? exact : value;
 }
 
 /** The nearest double to `digits * 2 ^ exponent`. */
@@ -41,7 +39,7 @@ function hexadecimalFloat(digits: string, exponent: number): number {
 }
 
 /** The number that a string spells, as Lua's `tonumber` reads it, or nil. */
-export function parseNumber(string: LuaString): number | WholeFloat | undefined {
+export function parseNumber(string: LuaString): number | bigint | WholeFloat | undefined {
   spendOnBytes(string.length * 8);
   const numeral = trimSpace(string);
   if (DECIMAL_INTEGER.test(numeral)) return decimalInteger(numeral);

@@ -9,7 +9,7 @@ import { TABLE, type Value } from './value';
 const EMPTY: Value[] = [];
 
 /**
- * A Lua table, with raw access only. A key is never nil, NaN or a `WholeFloat`: use the bare number.
+ * A Lua table, with raw access only. A key is never nil, NaN or a float that has an integer's value.
  *
  * The two parts grow when and as real Lua's do, because that decides which border `#` finds in a list
  * with holes.

@@ -1,4 +1,5 @@
 import type { CallFrame, Closure, LuaState, Slot } from '../internals';
+import type { Integer } from './integers';
 import type { LuaString } from './strings';
 
 /** fengari's type tags: the low four bits are the type that a script sees. */
@@ -58,11 +59,13 @@ export interface Reference {
 /**
  * A Lua value outside the stack. `undefined` is nil. A number is an integer if it is a safe integer and
  * otherwise a float, so any number from JSON is already the right value; see {@link float}.
+ * A longer integer is a `bigint`; see `Integer`.
  */
 export type Value =
   | undefined
   | boolean
   | number
+  | bigint
   | LuaString
   | WholeFloat
   | NativeFunction
@@ -74,6 +77,10 @@ export type Value =
 /** The float with this value, whole or not. */
 export function float(value: number): number | WholeFloat {
   return Number.isSafeInteger(value) ? new WholeFloat(value) : value;
+}
+
+export function isInteger(value: Value): value is Integer {
+  return Number.isSafeInteger(value) || typeof value === 'bigint';
 }
 
 /** The value that a stack slot or a constant holds. */
@@ -100,6 +107,9 @@ export function write(slot: Slot, value: Value): void {
   } else if (value === undefined) {
     slot.type = NIL;
     slot.value = null;
+  } else if (typeof value === 'bigint') {
+    slot.type = INTEGER;
+    slot.value = value;
   } else {
     slot.type = typeof value === 'boolean' ? BOOLEAN : NATIVE_FUNCTION;
     slot.value = value;
@@ -129,6 +139,7 @@ function tagName(tag: number): TypeName {
 /** What Lua's `type` says of a value. */
 export function typeName(value: Value): TypeName {
   if (value === undefined) return 'nil';
+  if (typeof value === 'bigint') return 'number';
   return typeof value === 'object' ? tagName(value.tag) : (typeof value as TypeName);
 }
 

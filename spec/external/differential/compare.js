@@ -9,13 +9,6 @@ const KINDS = Object.entries({
   ...require('./tables'),
   ...require('./control'),
 });
-/** The kinds that can reach an integer past 2^53. In any other, our range error is a difference too. */
-const MAY_OVERFLOW = new Set(
-  'arithmetic bits mathFunctions numerals loops keys formats stringFunctions packing baseFunctions tableFunctions metamethods'.split(
-    ' ',
-  ),
-);
-const RANGE_ERROR = /^false "[^"]*integer overflow: integers are exact only within/;
 const DRIVER = readFileSync(join(__dirname, 'driver.lua'), 'utf8');
 
 /** Program number `index` of a seed, whatever the count. */
@@ -33,13 +26,12 @@ function runReal(executable, script) {
   return execFileSync(executable, ['-'], { input: script, env, encoding: 'utf8', maxBuffer: 2 ** 28 });
 }
 
-/** `same`, `range`, `different`, or `undecided` where the two versions of real Lua disagree. */
-function judge(kind, ours, lua53, lua54) {
+/** `same`, `different`, or `undecided` where the two versions of real Lua disagree. */
+function judge(ours, lua53, lua54) {
   const failed = (outcome) => outcome.startsWith('false ');
   if (lua53 !== lua54 && !(failed(lua53) && failed(lua54))) return 'undecided';
   // Where only the wording of an error differs between the versions, any error will do.
-  if (ours === lua53 || (lua53 !== lua54 && failed(ours))) return 'same';
-  return MAY_OVERFLOW.has(kind) && RANGE_ERROR.test(ours) ? 'range' : 'different';
+  return ours === lua53 || (lua53 !== lua54 && failed(ours)) ? 'same' : 'different';
 }
 
 /** Runs the programs on all three. `evaluate` takes a script and resolves to what it printed. */
@@ -52,9 +44,9 @@ async function compare(programs, evaluate) {
     return {
       ...program,
       ...outcomes,
-      verdict: judge(program.kind, outcomes.ours, lua53[index], lua54[index]),
+      verdict: judge(outcomes.ours, lua53[index], lua54[index]),
     };
   });
 }
 
-module.exports = { compare, generate };
+module.exports = { compare, generate, runReal };

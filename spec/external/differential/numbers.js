@@ -1,4 +1,4 @@
-const { anything, finiteFloat, float, integer, number, quote, small } = require('./values');
+const { anything, finiteFloat, float, integer, long, number, quote, small } = require('./values');
 
 /** Half of the time the operands are variables, and half of the time the compiler can fold them. */
 function binary(dice, left, operator, right) {
@@ -37,7 +37,10 @@ function mathFunctions(dice) {
 }
 
 function numerals(dice) {
-  const pieces = '0 1 9 00 12345678 9007199254740991 ff F z 0x 0X . e E p - + e- p- inf nan'.split(' ');
+  const pieces =
+    '0 1 9 00 12345678 9007199254740991 9223372036854775807 ff F z 0x 0X . e E p - + e- p- inf nan'.split(
+      ' ',
+    );
   const numeral = dice.several(1, 5, () => dice.pick(...pieces, ' ', '\n', '\0', '\xa0')).join('');
   const hexadecimal = `0x${dice.several(1, 18, () => dice.word('0 1 7 8 f f f')).join('')}`;
   return dice.pick(
@@ -62,4 +65,27 @@ function keys(dice) {
   return `local t, k = {}, ${number(dice)} t[k] = 1 return t[k + 0.0], t[k + 1], next(t)`;
 }
 
-module.exports = { arithmetic, bits, powers, mathFunctions, numerals, loops, keys };
+/** Every place that takes a position, a count or a key, given one at the far end of the integers. */
+function farPositions(dice) {
+  const far = `(${long(dice)})`;
+  const near = () => `n + ${dice.between(-2, 2)}`;
+  const use = dice.pick(
+    `("hello"):sub(n), ("hello"):sub(2, n), ("hello"):byte(n, -1), ("hello"):find("l", n)`,
+    `("%c %q %x %5d %.20d %s"):format(n, n, n, n, n, n), ("aa"):gsub("a", "b", n)`,
+    `math.ldexp(1, n), os.difftime(n, ${near()}), math.random(n, n), math.ult(n, ${near()})`,
+    `table.unpack(t, ${near()}, ${near()})`,
+    `table.concat(t, "-", ${near()}, ${near()})`,
+    `table.move(t, n - 1, n - ${dice.between(0, 1)}, ${dice.pick(near, 1, long)})`,
+    `table.remove(setmetatable(t, { __len = function() return n end }), n - 1), t`,
+    `table.insert(setmetatable(t, { __len = function() return n end }), "x"), t`,
+    `ipairs(t)(t, ${near()})`,
+    `select(n, 1, 2)`,
+    `utf8.offset("héllo", n), pcall(utf8.len, "abc", n), pcall(utf8.char, n)`,
+    `rawequal(n, n + 0.0), rawget(t, n + 0.0), tostring(n) | 0, tostring(n) + 0.0, 1 << n, -1 >> n`,
+    `table.sort(list), list`,
+  );
+  return `local n = ${far} local t = { [n - 1] = "a", [n] = "b", [n + 1] = "c" }
+    local list = { n + 1, n - 1, n, 0.5, n // 2 } return ${use}`;
+}
+
+module.exports = { farPositions, arithmetic, bits, powers, mathFunctions, numerals, loops, keys };

@@ -12,6 +12,15 @@ const answer = (result: object | string, server = scripted()) =>
     `return up.act({ raw = [=[${typeof result === 'string' ? result : JSON.stringify(result)}]=] })`,
   );
 
+it('sends a long integer with all its digits, and one that arrived as a string too', async () => {
+  const inputSchema = { properties: { id: { type: 'integer' }, echo: {}, small: { maximum: 9 } } };
+  const server = scripted({ tools: [tool('act', { inputSchema })] });
+  const sent = await server.evaluate('up.act({ id = "9007199254740993", echo = { math.mininteger + 1 } })');
+  expect(sent.value).toContain('{"id":9007199254740993,"echo":[-9223372036854775807]}');
+  const refused = await server.evaluate('up.act({ small = 9007199254740993 })');
+  expect(refused.text).toContain('must be at most 9, got 9007199254740993');
+});
+
 it('turns content into the value that a script would expect', async () => {
   const server = scripted();
   const cases: [object[], unknown][] = [

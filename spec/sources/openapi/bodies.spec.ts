@@ -112,6 +112,8 @@ it('sends a long integer as its digits, and the same text as a string where a st
     url: `/?id=${id}`,
     text: `{"ids":[${id},9007199254740992,1],"note":"${id}"}`,
   });
+  await valueOf(server, `api.post({ id = ${id}, ids = { ${id}, ${id} - 1 } })`);
+  expect(api.last).toMatchObject({ url: `/?id=${id}`, text: `{"ids":[${id},9007199254740992]}` });
   expect(await errorOf(server, 'api.post({ id = "12" })')).toMatch(/must be an integer/);
 });
 

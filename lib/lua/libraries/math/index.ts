@@ -4,13 +4,17 @@ import {
   argumentCount,
   badArgument,
   decimalLogarithm,
+  exactIntegerArgument,
   exponential,
   float,
-  integerArgument,
+  integerOf,
+  isInteger,
   lessThan,
   logarithm,
-  lua,
   type LuaState,
+  MAX_INTEGER,
+  MIN_INTEGER,
+  minus,
   type NativeFunction,
   numberArgument,
   power,
@@ -19,11 +23,10 @@ import {
   typeName,
   type Value,
   wholeToInteger,
+  wrapToInteger,
 } from '../../index';
 import { arcCosine, arcSine, arcTangent, cosine, sine, tangent } from './angles';
 import { random, randomseed } from './random';
-
-const isInteger = (value: Value): value is number => Number.isSafeInteger(value);
 
 /** C passes a NaN on with its sign, where V8 makes a new one. */
 function ofFloat(compute: (x: number) => number): NativeFunction {
@@ -33,28 +36,33 @@ function ofFloat(compute: (x: number) => number): NativeFunction {
   };
 }
 
-/** A whole number as an integer wherever real Lua has one for it. */
-function pushWhole(L: LuaState, whole: number): number {
+/** Rounds the first argument, to an integer wherever real Lua has one for the result. */
+function pushRounded(L: LuaState, round: (x: number) => number): number {
+  const x = argument(L, 1);
+  if (isInteger(x)) return push(L, x);
+  const whole = round(numberArgument(L, 1));
   const integer = wholeToInteger(whole);
   return push(L, integer === false ? whole : integer);
 }
 
 function abs(L: LuaState): number {
-  const magnitude = Math.abs(numberArgument(L, 1));
-  return push(L, isInteger(argument(L, 1)) ? magnitude : float(magnitude));
+  const x = argument(L, 1);
+  if (isInteger(x)) return push(L, x < 0 ? minus(0, x) : x);
+  return push(L, float(Math.abs(numberArgument(L, 1))));
 }
 
 function fmod(L: LuaState): number {
+  const [a, b] = [argument(L, 1), argument(L, 2)];
   const divisor = numberArgument(L, 2);
-  const rest = numberArgument(L, 1) % divisor;
-  if (!isInteger(argument(L, 1)) || !isInteger(argument(L, 2))) return push(L, float(rest));
-  return divisor === 0 ? badArgument(L, 2, 'zero') : push(L, rest);
+  if (!isInteger(a) || !isInteger(b)) return push(L, float(numberArgument(L, 1) % divisor));
+  if (b === 0) return badArgument(L, 2, 'zero');
+  return push(L, typeof a === 'number' ? a % divisor : wrapToInteger(a % BigInt(b)));
 }
 
 function modf(L: LuaState): number {
   const x = numberArgument(L, 1);
   const whole = Math.trunc(x);
-  return pushWhole(L, whole) + push(L, float(x === whole ? 0 : x - whole));
+  return pushRounded(L, Math.trunc) + push(L, float(x === whole ? 0 : x - whole));
 }
 
 function log(L: LuaState): number {
@@ -78,12 +86,6 @@ function extreme(L: LuaState, beats: (challenger: Value, best: Value) => boolean
   return push(L, best);
 }
 
-function tointeger(L: LuaState): number {
-  anyArgument(L, 1);
-  const integer = lua.lua_tointegerx(L, 1);
-  return push(L, integer === false ? undefined : integer);
-}
-
 function type(L: LuaState): number {
   const value = anyArgument(L, 1);
   if (typeName(value) !== 'number') return push(L, undefined);
@@ -91,8 +93,8 @@ function type(L: LuaState): number {
 }
 
 function ult(L: LuaState): number {
-  const a = integerArgument(L, 1);
-  const b = integerArgument(L, 2);
+  const a = exactIntegerArgument(L, 1);
+  const b = exactIntegerArgument(L, 2);
   return push(L, a < 0 === b < 0 ? a < b : b < 0);
 }
 
@@ -109,7 +111,11 @@ const deprecated: Record<string, NativeFunction> = {
   atan2: atan,
   cosh: ofFloat(Math.cosh),
   frexp,
-  ldexp: (L) => push(L, float(scaleByTwo(numberArgument(L, 1), integerArgument(L, 2) | 0))),
+  ldexp: (L) =>
+    push(
+      L,
+      float(scaleByTwo(numberArgument(L, 1), Number(BigInt.asIntN(32, BigInt(exactIntegerArgument(L, 2)))))),
+    ),
   log10: ofFloat(decimalLogarithm),
   pow: (L) => push(L, float(power(numberArgument(L, 1), numberArgument(L, 2)))),
   sinh: ofFloat(Math.sinh),
@@ -121,18 +127,18 @@ export const mathFields: Record<string, Value> = {
   acos: ofFloat(arcCosine),
   asin: ofFloat(arcSine),
   atan,
-  ceil: (L) => pushWhole(L, Math.ceil(numberArgument(L, 1))),
+  ceil: (L) => pushRounded(L, Math.ceil),
   cos: ofFloat(cosine),
   deg: ofFloat((x) => x * (180 / Math.PI)),
   exp: ofFloat(exponential),
-  floor: (L) => pushWhole(L, Math.floor(numberArgument(L, 1))),
+  floor: (L) => pushRounded(L, Math.floor),
   fmod,
   huge: Infinity,
   log,
   max: (L) => extreme(L, (challenger, best) => lessThan(L, best, challenger)),
-  maxinteger: Number.MAX_SAFE_INTEGER,
+  maxinteger: MAX_INTEGER,
   min: (L) => extreme(L, (challenger, best) => lessThan(L, challenger, best)),
-  mininteger: Number.MIN_SAFE_INTEGER,
+  mininteger: MIN_INTEGER,
   modf,
   pi: Math.PI,
   rad: ofFloat((x) => x * (Math.PI / 180)),
@@ -141,7 +147,7 @@ export const mathFields: Record<string, Value> = {
   sin: ofFloat(sine),
   sqrt: ofFloat(Math.sqrt),
   tan: ofFloat(tangent),
-  tointeger,
+  tointeger: (L) => push(L, integerOf(anyArgument(L, 1))),
   type,
   ult,
   ...deprecated,

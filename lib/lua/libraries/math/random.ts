@@ -1,12 +1,16 @@
 import {
   argumentCount,
   badArgument,
+  exactIntegerArgument,
   float,
-  integerArgument,
+  type Integer,
   type LuaState,
+  minus,
   numberArgument,
+  plus,
   push,
   raise,
+  wrapToInteger,
 } from '../../index';
 
 const TWO_53 = 2 ** 53;
@@ -31,16 +35,21 @@ class Generator {
   }
 
   /** An integer from `low` to `high`. Drawing again, where a remainder would not, keeps all equally likely. */
-  between(low: number, high: number): number {
-    const count = high - low + 1;
+  between(low: Integer, high: Integer): Integer {
+    const span = minus(high, low);
+    if (typeof span === 'bigint' || span < 0) return plus(low, this.longUpTo(BigInt(high) - BigInt(low)));
+    const count = span + 1;
     for (;;) {
       const drawn = this.next53();
-      if (count < TWO_53) {
-        if (drawn < TWO_53 - (TWO_53 % count)) return low + (drawn % count);
-      } else {
-        const signed = this.next32() & 1 ? drawn : -1 - drawn;
-        if (signed >= low && signed <= high) return signed;
-      }
+      if (drawn < TWO_53 - (TWO_53 % count)) return plus(low, drawn % count);
+    }
+  }
+
+  private longUpTo(most: bigint): Integer {
+    const bits = most.toString(2).length;
+    for (;;) {
+      const drawn = BigInt.asUintN(bits, (BigInt(this.next32()) << 32n) | BigInt(this.next32()));
+      if (drawn <= most) return wrapToInteger(drawn);
     }
   }
 
@@ -68,8 +77,8 @@ export function random(L: LuaState): number {
   const count = argumentCount(L);
   if (count === 0) return push(L, float(generator.next53() / TWO_53));
   if (count > 2) raise(L, 'wrong number of arguments');
-  const low = count === 1 ? 1 : integerArgument(L, 1);
-  const high = integerArgument(L, count);
+  const low = count === 1 ? 1 : exactIntegerArgument(L, 1);
+  const high = exactIntegerArgument(L, count);
   if (low > high) badArgument(L, 1, 'interval is empty');
   return push(L, generator.between(low, high));
 }

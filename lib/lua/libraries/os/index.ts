@@ -1,6 +1,7 @@
 import {
   argument,
   badArgument,
+  exactIntegerArgument,
   float,
   type Functions,
   getWithMetamethods,
@@ -71,6 +72,7 @@ function time(L: LuaState): number {
 export const osFunctions: Functions = {
   clock: (L) => push(L, float(secondsSinceCreation(L))),
   date,
-  difftime: (L) => push(L, float(integerArgument(L, 1) - integerArgument(L, 2))),
+  difftime: (L) =>
+    push(L, float(Number(BigInt(exactIntegerArgument(L, 1)) - BigInt(exactIntegerArgument(L, 2))))),
   time,
 };

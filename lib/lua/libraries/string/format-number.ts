@@ -1,5 +1,13 @@
 // The numeric conversions of C's printf.
-import { decompose, divideToEven, exponentText, fixedText, generalText, isNegative } from '../../index';
+import {
+  decompose,
+  divideToEven,
+  exponentText,
+  fixedText,
+  generalText,
+  type Integer,
+  isNegative,
+} from '../../index';
 
 /** What stands between `%` and the end of a conversion. */
 export interface Conversion {
@@ -32,11 +40,11 @@ function signOf(negative: boolean, flags: string): string {
 const UNSIGNED_RADIX: Readonly<Record<string, number>> = { u: 10, o: 8, x: 16, X: 16 };
 
 /** `%d`, `%i`, `%u`, `%o`, `%x` and `%X`. The unsigned ones show all 64 bits of a negative number. */
-export function formatInteger(value: number, conversion: Conversion): string {
+export function formatInteger(value: Integer, conversion: Conversion): string {
   const { flags, precision, letter } = conversion;
   const radix = letter === 'd' ? undefined : UNSIGNED_RADIX[letter];
   let prefix = radix === undefined ? signOf(value < 0, flags) : '';
-  let digits = radix === undefined ? String(Math.abs(value)) : unsignedDigits(value, radix);
+  let digits = radix === undefined ? String(value < 0 ? -value : value) : unsignedDigits(value, radix);
   if (precision !== undefined) digits = value === 0 && precision === 0 ? '' : digits.padStart(precision, '0');
   if (radix !== undefined && flags.includes('#')) {
     if (radix === 16 && value !== 0) prefix = '0x';
@@ -46,7 +54,7 @@ export function formatInteger(value: number, conversion: Conversion): string {
   return letter === 'X' ? text.toUpperCase() : text;
 }
 
-function unsignedDigits(value: number, radix: number): string {
+function unsignedDigits(value: Integer, radix: number): string {
   return (value >= 0 ? value : BigInt.asUintN(64, BigInt(value))).toString(radix);
 }
 

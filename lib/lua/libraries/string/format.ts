@@ -1,10 +1,13 @@
 import {
+  and,
   argument,
   argumentCount,
   badArgument,
-  integerArgument,
+  exactIntegerArgument,
+  isInteger,
   type LuaState,
   type LuaString,
+  MIN_INTEGER,
   numberArgument,
   push,
   raise,
@@ -75,8 +78,10 @@ function quoted(string: LuaString): LuaString {
 function literal(L: LuaState, position: number): LuaString {
   const value = argument(L, position);
   if (typeof value === 'string') return quoted(value);
+  // In decimal this would be read as a negated float.
+  if (value === MIN_INTEGER) return '0x8000000000000000';
   const type = typeName(value);
-  if (type === 'number' && !Number.isSafeInteger(value)) {
+  if (type === 'number' && !isInteger(value)) {
     return formatFloat(numberArgument(L, position), HEXADECIMAL);
   }
   if (type === 'number' || type === 'nil' || type === 'boolean') return toLuaString(L, value);
@@ -96,9 +101,10 @@ function convert(L: LuaState, position: number, conversion: Conversion): LuaStri
   const letter = conversion.letter;
   if (letter === 's') return formatString(L, position, conversion);
   if (letter === 'q') return literal(L, position);
-  if (letter === 'c') return pad(String.fromCharCode(integerArgument(L, position) & 0xff), conversion);
+  if (letter === 'c')
+    return pad(String.fromCharCode(Number(and(exactIntegerArgument(L, position), 0xff))), conversion);
   if (letter !== '') {
-    if ('diuoxX'.includes(letter)) return formatInteger(integerArgument(L, position), conversion);
+    if ('diuoxX'.includes(letter)) return formatInteger(exactIntegerArgument(L, position), conversion);
     if ('feEgGaA'.includes(letter)) return formatFloat(numberArgument(L, position), conversion);
   }
   const shown = letter >= ' ' && letter <= '~' ? letter : `<\\${letter.charCodeAt(0) || 0}>`;

@@ -1,5 +1,6 @@
 import {
   badArgument,
+  exactIntegerArgument,
   float,
   fromBytes,
   integerArgument,
@@ -27,7 +28,7 @@ function encodeInteger(value: bigint, size: number, format: PackFormat): LuaStri
 }
 
 function packInteger(L: LuaState, position: number, { kind, size }: Field, format: PackFormat): LuaString {
-  const given = BigInt(integerArgument(L, position));
+  const given = BigInt(exactIntegerArgument(L, position));
   const value = kind === 'signed' ? given : BigInt.asUintN(64, given);
   const fitted = kind === 'signed' ? BigInt.asIntN(size * 8, value) : BigInt.asUintN(size * 8, value);
   if (fitted !== value)

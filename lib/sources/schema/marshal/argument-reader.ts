@@ -1,6 +1,7 @@
 import { shown } from '../../../marshal/describe-values';
 import {
   INEXACT_INTEGER,
+  LONG_INTEGER,
   missingField,
   mustBut,
   suggestFields,
@@ -15,7 +16,7 @@ import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { defaultOf, type SchemaView, type Variant } from '../document/variant';
 import { fieldNamesIn, variantsForTable, variantsIn } from './choose-branches';
 import { expectedOf, mismatch } from './expected-values';
-import { standInFor } from './stand-ins';
+import { bytesStandIn, integerStandIn } from './stand-ins';
 import { AHEAD, matchKeys, matchKeysAhead, partsOf, TableBuilder } from './table-parts';
 
 /** Only so many unknown keys can be shown. */
@@ -24,8 +25,9 @@ const MOST_NAMED = 10;
 export interface Reading {
   /** Take a field to be what the one `then` or its like says of it, as the docs do. */
   readonly presumes: boolean;
-  /** Nothing takes the place of a missing field, and bytes and long integers pass. */
+  /** Nothing takes the place of a missing field, and bytes pass. */
   readonly sendsAsGiven?: boolean;
+  readonly sendsLongIntegers?: boolean;
   /** Set once the value has been validated, to build what the handler gets. */
   readonly final?: { readonly fillsDefaults: boolean; readonly isPlain: boolean };
   /** The fields whose defaults are being read. */
@@ -46,6 +48,8 @@ export class ArgumentReader {
   hasOmitted = false;
   hasWideTable = false;
   hasStandIn = false;
+  /** The long integers, by the doubles that the validator sees in their place. */
+  readonly rounded = new Map<unknown, unknown>();
 
   constructor(
     private readonly walk: Walk,
@@ -80,9 +84,14 @@ export class ArgumentReader {
   }
 
   private readMisfit(all: readonly Variant[], value: unknown, isOptional: boolean): unknown {
-    const standIn = this.reading.sendsAsGiven ? standInFor(all, value) : undefined;
-    if (standIn === undefined) return this.walk.report((at) => mismatch(at, all, value, isOptional));
+    const { sendsAsGiven, sendsLongIntegers } = this.reading;
+    const integer = integerStandIn(all, value);
+    if (integer && !sendsLongIntegers && isMark(value))
+      return this.walk.report((at) => mustBut(at, `be ${expectedOf(all)}`, shown(value), LONG_INTEGER));
+    const standIn = (sendsLongIntegers && integer) || (sendsAsGiven && bytesStandIn(all, value));
+    if (!standIn) return this.walk.report((at) => mismatch(at, all, value, isOptional));
     this.hasStandIn = true;
+    if (standIn === integer) this.rounded.set(integer.shown, integer.real);
     return this.reading.final ? standIn.real : standIn.shown;
   }
 

@@ -14,6 +14,8 @@ import { reportErrors } from './report-errors';
 
 const ROOT = 'args';
 const CHECK_SECONDS = 2;
+/** Rounding can break these, so with a long integer they are left to the server that gets the call. */
+const NEED_EVERY_DIGIT = new Set(['uniqueItems', 'multipleOf', 'exclusiveMinimum', 'exclusiveMaximum']);
 
 /** What a function takes. It has no validator if Ajv cannot compile its schema. */
 export interface Input {
@@ -21,6 +23,7 @@ export interface Input {
   readonly validator: Validator | undefined;
   readonly fillsDefaults: boolean;
   readonly sendsAsGiven?: boolean;
+  readonly sendsLongIntegers?: boolean;
   /** Set when an author's code gets the arguments, so that every table must be an ordinary object. */
   readonly isPlain: boolean;
 }
@@ -38,9 +41,10 @@ export function* readSchemaArguments(input: Input, given: unknown = {}): Work<Ch
 }
 
 function* read(input: Input, given: unknown, presumes: boolean): Work<Checked<unknown[]>> {
-  const { variants, fillsDefaults, sendsAsGiven, isPlain } = input;
+  const { variants, fillsDefaults, sendsAsGiven, sendsLongIntegers, isPlain } = input;
+  const reading = { presumes, sendsAsGiven, sendsLongIntegers };
   const walk = new Walk([ROOT]);
-  const reader = new ArgumentReader(walk, { presumes, sendsAsGiven });
+  const reader = new ArgumentReader(walk, reading);
   let root = yield* reader.read(variants, given);
   // Only the validator knows whether a condition holds, so a refusal must not rest on what was presumed.
   const mayRetry = presumes && reader.hasPresumed;
@@ -53,7 +57,7 @@ function* read(input: Input, given: unknown, presumes: boolean): Work<Checked<un
   // eslint-disable-next-line no-useless-assignment -- It frees the first copy while the second is made.
   root = undefined;
   if (walk.count > 0) return yield* read(input, given, false);
-  const final = new ArgumentReader(walk, { presumes, sendsAsGiven, final: { fillsDefaults, isPlain } });
+  const final = new ArgumentReader(walk, { ...reading, final: { fillsDefaults, isPlain } });
   return { ok: true, value: [yield* final.read(variants, given)] };
 }
 
@@ -66,8 +70,11 @@ function* validate(
   const size = reader.hasWideTable ? Infinity : reader.size;
   // Further reasons for a refusal are not worth another process.
   if (validator === undefined || (walk.count > 0 && size > SIZES.large)) return;
-  const errors = yield* validator.errorsIn({ json: root, size, written: () => write(root) }, CHECK_SECONDS);
-  if (errors.length > 0) yield* reportErrors(errors, { walk, root, variants, show: shown });
+  const found = yield* validator.errorsIn({ json: root, size, written: () => write(root) }, CHECK_SECONDS);
+  const { rounded } = reader;
+  const errors = rounded.size === 0 ? found : found.filter(({ keyword }) => !NEED_EVERY_DIGIT.has(keyword));
+  const show = (value: unknown): string => (rounded.has(value) ? String(rounded.get(value)) : shown(value));
+  if (errors.length > 0) yield* reportErrors(errors, { walk, root, variants, show });
 }
 
 function write(json: unknown): Work<JsonPieces> {

@@ -22,7 +22,7 @@ export interface SchemaPolicy {
   readonly trustsSchemas: boolean;
   /** Set when the handler expects the schema's defaults in place of the fields that a script left out. */
   readonly fillsDefaults: boolean;
-  /** Set when arguments go into an HTTP request: nothing at all is added, and bytes and long integers pass. */
+  /** Set when arguments go into an HTTP request: nothing at all is added, and bytes pass. */
   readonly sendsAsGiven?: boolean;
   /** Set when the handlers are our own, and can do without the stall of making one huge object. */
   readonly takesWideTables?: boolean;
@@ -53,6 +53,8 @@ export class SchemaBinding implements FunctionBinding {
         variants,
         fillsDefaults,
         sendsAsGiven,
+        // The author's own handler expects a JavaScript number.
+        sendsLongIntegers: !this.policy.trustsSchemas,
         isPlain: !this.policy.takesWideTables || Boolean(approve ?? aroundCall),
         validator: validator instanceof Error ? undefined : validator,
       },

@@ -1,5 +1,6 @@
-// Values that an HTTP request can carry and JavaScript's JSON cannot. A validator sees a stand-in for each.
+// Values that a request to another server can carry and JavaScript's JSON cannot. A validator sees a stand-in for each.
 import { bytesOf } from '../../../marshal/scalars';
+import { longIntegerOf } from '../../../sandbox/wire-value';
 import type { Variant } from '../document/variant';
 
 const LONG_INTEGER = /^-?[1-9]\d{15,299}$/;
@@ -11,13 +12,17 @@ interface StandIn {
   readonly real: Buffer | bigint;
 }
 
-/** For bytes where a schema takes binary, and for the string that a script holds in place of a long integer. */
-export function standInFor(variants: readonly Variant[], given: unknown): StandIn | undefined {
-  if (typeof given === 'string') {
-    if (!LONG_INTEGER.test(given) || Number.isSafeInteger(Number(given))) return undefined;
-    const isInteger = variants.some((one) => one.admits(Number(given)));
-    return isInteger ? { shown: Number(given), real: BigInt(given) } : undefined;
-  }
+/** For a long integer, or the string that one arrived as, where a schema takes a number. */
+export function integerStandIn(variants: readonly Variant[], given: unknown): StandIn | undefined {
+  const isDigits =
+    typeof given === 'string' && LONG_INTEGER.test(given) && !Number.isSafeInteger(Number(given));
+  const real = isDigits ? BigInt(given) : longIntegerOf(given);
+  if (real === undefined) return undefined;
+  return variants.some((variant) => variant.admits(Number(real))) ? { shown: Number(real), real } : undefined;
+}
+
+/** For bytes where a schema takes binary. */
+export function bytesStandIn(variants: readonly Variant[], given: unknown): StandIn | undefined {
   const bytes = bytesOf(given);
   const isBinary = bytes !== undefined && variants.some((variant) => variant.keyword('format') === 'binary');
   return isBinary ? { shown: bytes.toString('latin1', 0, SHOWN_BYTES), real: bytes } : undefined;
