@@ -129,25 +129,12 @@ function indexPrompts(
 
 function checkShapeNames(functions: readonly Placed<ApiFunction>[], problems: DefinitionProblem[]): void {
   const seen = new Set<Shape>();
-  const byName = new Map<string, Placed<Shape>>();
   for (const { place, value: fn } of functions) {
     const types = fn.parameters.map(({ type }) => type).concat(fn.returns ?? []);
-    for (const shape of collectShapes(types, seen)) {
-      if (shape.naming !== undefined) continue;
-      const rival = byName.get(shape.name);
-      if (rival === undefined) byName.set(shape.name, { place, value: shape });
-      const fault = shapeNameFault(shape, rival);
-      if (fault)
-        problems.push({ place, message: `uses a class named "${shape.name}", ${fault}. Rename the class.` });
+    for (const { name, naming } of collectShapes(types, seen)) {
+      if (naming !== undefined || !(LUADOC_TYPES.has(name) || LUA_KEYWORDS.has(name))) continue;
+      const message = `uses a class named "${name}", which is a built-in type or keyword in luadoc. Rename the class.`;
+      problems.push({ place, message });
     }
   }
-}
-
-function shapeNameFault({ name, origin }: Shape, rival: Placed<Shape> | undefined): string | undefined {
-  if (LUADOC_TYPES.has(name) || LUA_KEYWORDS.has(name))
-    return 'which is a built-in type or keyword in luadoc';
-  if (!/^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name))
-    return 'which luadoc cannot write: it allows letters, digits and _';
-  if (rival === undefined || (origin !== undefined && origin === rival.value.origin)) return undefined;
-  return `and ${rival.place} uses a different class of that name`;
 }

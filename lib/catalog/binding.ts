@@ -14,6 +14,8 @@ export interface FunctionBinding {
   checkConstraints?(value: unknown): Work<string[]>;
   /** For the `check` command: faults that would otherwise show only at the first call. Each follows the name. */
   checkDefinition?(): string[];
+  /** For the `check` command: what the author should know, though it is no fault. */
+  remarks?(): string[];
 }
 
 export interface MarshalOptions {

@@ -21,16 +21,14 @@ export type ValueType =
 
 /** A table with named fields. Shapes can refer to themselves, so a walk must track those it has seen. */
 export interface Shape {
-  /** Valid as a luadoc class name. An author's class has it alone; for the others, see `Classes`. */
+  /** Valid as a luadoc class name. Without `naming` the shape has it alone; otherwise see `Classes`. */
   readonly name: string;
-  /** Set unless it is an author's class: it is named after its schema, or after the place where it stands. */
+  /** Set when others may want the name: it is that of a schema or class, or of the place where it stands. */
   readonly naming?: 'schema' | 'place';
   readonly description: string;
   readonly fields: readonly Field[];
   /** The type of keys beyond `fields`, where a JSON Schema allows them. */
   readonly rest?: ValueType;
-  /** What it was made from, such as a class. Shapes with one origin may have one name. */
-  readonly origin?: object;
 }
 
 /** `in` is from a script to a handler, `out` the other way. */

@@ -42,6 +42,7 @@ export class Runtime {
   private isIncomplete: boolean;
   private readonly services: ServiceLifetimes;
   private readonly running = new Map<Cancellable, Promise<unknown>>();
+  private readonly warnings = new Set<string>();
   private starting: Promise<void> | undefined;
   private closing: Promise<void> | undefined;
   private index: Search.SearchIndex | Promise<Search.SearchIndex> | undefined;
@@ -157,11 +158,16 @@ export class Runtime {
     const built = buildCatalog(
       [this.about.builtins, ...this.options.services],
       this.options.documentation ?? [],
-      { swagger: this.options.swagger, warn: (message) => this.logger.error(message) },
+      { swagger: this.options.swagger, warn: (message) => this.warn(message) },
     );
     const problems = [...found, ...built.problems];
     if (problems.length > 0) throw new DefinitionError(problems);
     return new VisibleCatalogs(built.catalog);
+  }
+
+  /** Once, although the classes are reflected again whenever the catalog is renewed. */
+  private warn(message: string): void {
+    if (this.warnings.size < this.warnings.add(message).size) this.logger.error(message);
   }
 
   private async startServices(): Promise<void> {

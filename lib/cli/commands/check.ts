@@ -9,13 +9,14 @@ export const check: Command = {
   flags: {},
   async run({ runtime, write }) {
     const { failures, ran, compiled } = await checkExamples(runtime);
-    const functions = authorsFunctions(runtime.about, runtime.catalogFor(runtime.author)).length;
-    const counts = `Functions: ${functions}. Examples run: ${ran}. Only compiled, as they write: ${compiled}.`;
+    const functions = authorsFunctions(runtime.about, runtime.catalogFor(runtime.author));
+    const counts = `Functions: ${functions.length}. Examples run: ${ran}. Only compiled, as they write: ${compiled}.`;
     const remarks = runtime.options.services.flatMap((service) => {
       const source = functionSources.get(service);
       return source?.absence?.problem ?? source?.remarks ?? [];
     });
-    if (remarks.length > 0) write(`${remarks.join('\n')}\n\n`);
+    for (const fn of functions) if (fn.kind === 'api') remarks.push(...(fn.binding.remarks?.() ?? []));
+    if (remarks.length > 0) write(`${[...new Set(remarks)].join('\n')}\n\n`);
     write([...failures, `${counts} Problems: ${failures.length}.\n`].join('\n\n'));
     return failures.length === 0 ? 0 : 1;
   },

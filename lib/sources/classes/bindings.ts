@@ -1,6 +1,7 @@
 // What it takes, beyond the catalog's types, to turn a script's values into the author's classes and back.
 import type { Direction, Field } from '../../catalog/model';
 import type { Work } from '../../slices/work';
+import type { ResultWatch } from './marshal/result-watch';
 
 // Only this source makes or reads these, so the catalog does not name them.
 declare module '../../catalog/model' {
@@ -15,6 +16,10 @@ declare module '../../catalog/model' {
 /** What a server tells the source of its classes. */
 export interface ClassOptions {
   readonly swagger?: boolean;
+  /** As for Nest's `ValidationPipe`: a script can set no field that has neither a validator nor a decorator of ours. */
+  readonly whitelist?: boolean;
+  /** As for class-transformer's `excludeExtraneousValues`: only what has `@Expose` is in results. */
+  readonly exposedOnly?: boolean;
   /** Tells the author, and never a script. */
   readonly warn?: (message: string) => void;
 }
@@ -25,6 +30,7 @@ export interface ClassBinding {
   readonly dto: DtoClass;
   /** Getters with validators. No script can set them, but they check the fields that they are made of. */
   readonly derived: readonly Field[];
+  readonly watch: ResultWatch;
 }
 
 export interface FieldBinding {
@@ -44,6 +50,10 @@ export interface FieldBinding {
   readonly built: boolean;
   /** Set when null is let through although the docs do not offer it. */
   readonly toleratesNull: boolean;
+  /** Set when only Swagger says whether results have it, which nothing has ever held them to. */
+  readonly mayBeLacking?: boolean;
+  /** The annotated class, if it has a JSON form of its own and no transform builds it. No script can send it. */
+  readonly unbuildable?: string;
   /** The class that the author's annotation asks for, in place of an array or a plain object. */
   readonly collection?: 'set' | 'map';
   /** The default, as the author wrote it. */

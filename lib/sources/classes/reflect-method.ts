@@ -70,7 +70,11 @@ export function reflectFunction(
     returns,
     effect: options.effect ?? 'write',
     scopes: options.scopes?.slice() ?? [],
-    binding: new MethodBinding(parameters, returns),
+    binding: new MethodBinding(
+      parameters,
+      returns,
+      shapes.options.swagger ? (dto) => shapes.lateShapeOf(dto) : undefined,
+    ),
     invoke: invoker(service, method.member),
   };
 }

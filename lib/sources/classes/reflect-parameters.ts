@@ -6,7 +6,7 @@ import { type AnyClass, designOf, ownUsages } from './class-lineage';
 import { dedent } from './reflect-doc';
 import { type Decorations, readDecorations, UNDECORATED } from './types/declaration';
 import { defaultAsJson } from './types/default-as-json';
-import { type FieldDraft, reflectField } from './types/reflect-field';
+import { checkSendable, type FieldDraft, reflectField } from './types/reflect-field';
 import type { ShapeRegistry } from './types/shape-registry';
 import { forgetValidations } from './validators/validator-storage';
 
@@ -93,6 +93,7 @@ function reflectParameter(
         '{ default: ... } or { optional: true }; in place of a rest parameter, take a list.',
     );
   }
+  checkSendable(site, parameter);
   shapes.use(parameter.type, 'in');
   return parameter;
 }

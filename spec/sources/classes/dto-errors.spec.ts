@@ -36,7 +36,7 @@ test('a type that cannot be reflected is never a silent any', () => {
         /^Dto.list is a list whose items have no known type. Add @Type/,
         /^Dto.map is a map whose values have no known type/,
         /^Dto.callback has the type Function/,
-        /^Dto.url uses the class URL, which has no decorated fields/,
+        /^Dto.url holds a URL, but a script sends plain JSON. Build it with @Transform/,
         /^Dto.circular .* circular import/,
         /^Dto.chosen .* discriminator option/,
         /^Dto.nested has an ambiguous type/,
@@ -121,18 +121,14 @@ test('a constructor that needs arguments suits a result but not an argument', ()
   expect(problemsTaking(Dto)).toEqual(matching(/^Dto .* new Dto\(\) threw/));
 });
 
-test('class names must be unique and usable in luadoc', () => {
+test('a class cannot have the name of a type of luadoc', () => {
   const classNamed = (name: string) => {
     class Dto {
       @Doc('x') a!: string;
     }
     return Object.defineProperty(Dto, 'name', { value: name });
   };
-  expect(problemsOf(serviceOf({ takes: Cat, returns: classNamed('Cat') }))).toEqual(
-    matching(/"Cat", and Api.run uses a different class/),
-  );
   expect(problemsTaking(classNamed('table'))).toEqual(matching(/built-in type/));
-  expect(problemsTaking(classNamed('$Row'))).toEqual(matching(/luadoc cannot write/));
 });
 
 describe('a default', () => {

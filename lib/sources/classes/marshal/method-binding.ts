@@ -6,6 +6,7 @@ import type {
   Written,
 } from '../../../catalog/binding';
 import type { Field, ValueType } from '../../../catalog/model';
+import { collectShapes } from '../../../catalog/value-types';
 import { expected, shownSafely } from '../../../marshal/describe-values';
 import { mustBut } from '../../../marshal/problems';
 import { Walk } from '../../../marshal/walk';
@@ -13,13 +14,14 @@ import type { Work } from '../../../slices/work';
 import { checkConstraints } from './check-constraints';
 import { ArgumentWalk } from './postponed-matches';
 import { readParameters } from './read-parameters';
-import { writeValue } from './value-writer';
+import { type LateShapes, writeValue } from './value-writer';
 
 /** Reads a decorated method's arguments and writes its result, by the types that were reflected from it. */
 export class MethodBinding implements FunctionBinding {
   constructor(
     private readonly parameters: readonly Field[],
     private readonly returns: ValueType | undefined,
+    private readonly lateShapeOf?: LateShapes,
   ) {}
 
   readArguments(args: readonly unknown[], options: MarshalOptions): Work<Checked<unknown[]>> {
@@ -39,9 +41,15 @@ export class MethodBinding implements FunctionBinding {
       );
       return { ok: false, problems: [problem] };
     }
-    if (type !== undefined) return yield* writeValue(type, value, new Walk(['result']), limits, 'out');
+    if (type !== undefined)
+      return yield* writeValue(type, value, new Walk(['result']), limits, 'out', this.lateShapeOf);
     const problem = `it is declared to return nothing, but returned ${shownSafely(value)} (declare returns)`;
     return { ok: false, problems: [problem] };
+  }
+
+  remarks(): string[] {
+    const shapes = collectShapes(this.returns ? [this.returns] : [], new Set());
+    return shapes.flatMap((shape) => shape.binding?.watch.remarks ?? []);
   }
 
   *checkConstraints(value: unknown): Work<string[]> {

@@ -10,6 +10,7 @@ import { entriesOf } from '../../../slices/containers';
 import { type Work, shouldPause, stepsFor } from '../../../slices/work';
 import type { FieldBinding } from '../bindings';
 import { ArgumentWalk } from './postponed-matches';
+import { FieldTransforms, type Outcome } from './run-transforms';
 
 /** Passed in, because reading a value and reading its fields call each other. */
 export type ValueReader = (type: ValueType, value: unknown, walk: Walk) => Work<unknown>;
@@ -31,14 +32,14 @@ export function* readField(
   if (binding.transforms.in.length === 0) return yield* collect(binding, yield* read(type, value, walk));
   // null skips the transforms, since few are written to handle it.
   if (value === null && type.kind === 'nullable') return null;
-  const applyTransforms = (input: unknown, at: Walk): unknown => transform(binding, input, source, at);
+  const transforms = new FieldTransforms(field, source);
   if (!binding.explicit)
-    return yield* collect(binding, yield* transformThenRead(field, value, applyTransforms, walk, read));
+    return yield* collect(binding, yield* transformThenRead(field, value, transforms, walk, read));
   // With @Field, the type is what a script sends, and the transform may make anything of it.
   const before = walk.count;
   const built = yield* read(type, value, walk);
   if (walk instanceof ArgumentWalk && walk.matches && !(yield* walk.matches.clearField())) return built;
-  return walk.count > before ? undefined : applyTransforms(built, walk);
+  return walk.count > before ? undefined : valueOf(transforms.runOnDocumented(built, built), built, walk);
 }
 
 /** What stands for a field or an argument that the script left out. */
@@ -72,7 +73,7 @@ function* collect({ collection }: FieldBinding, value: unknown): Work<unknown> {
 function* transformThenRead(
   { type, binding }: Field,
   value: unknown,
-  applyTransforms: (input: unknown, walk: Walk) => unknown,
+  transforms: FieldTransforms,
   walk: Walk,
   read: ValueReader,
 ): Work<unknown> {
@@ -87,9 +88,15 @@ function* transformThenRead(
   if (asDeclared.count > 0 && (isNested || asJson.count > 0 || isImpossibleDate))
     return walk.adopt(asDeclared);
 
-  const isBuilt = asDeclared.count === 0 && wantsBuilt;
+  const isDocumented = asDeclared.count === 0;
+  const input = isDocumented && wantsBuilt ? built : raw;
+  const outcome = isDocumented
+    ? transforms.runOnDocumented(input, asJson.count > 0 ? undefined : raw)
+    : transforms.run(input);
+  if (!isDocumented && transforms.overlooks(input, outcome)) return walk.adopt(asDeclared);
   const asTransformed = walk.branch();
-  const transformed = applyTransforms(isBuilt ? built : raw, asTransformed);
+  const transformed = valueOf(outcome, input, asTransformed);
+  if (transformed === null && binding?.toleratesNull && isDocumented) return null;
   const isGone = asTransformed.count > 0 || transformed === undefined;
   const result = isGone ? undefined : yield* read(type, transformed, asTransformed);
   // If the value was wrong both before and after the transform, report the first: that is what the script sent.
@@ -106,14 +113,8 @@ function isBuiltFor(type: ValueType, value: unknown): boolean {
   );
 }
 
-function transform(binding: FieldBinding, value: unknown, source: object, walk: Walk): unknown {
-  try {
-    const result = binding.transforms.in.reduce((current, step) => step(current, source), value);
-    if (!isThenable(result)) return result;
-    result.then(undefined, () => undefined);
-    walk.report((at) => `${at} cannot be read, because the server's @Transform for it is async`);
-  } catch (error) {
-    walk.reportThrown(`could not be read from ${shown(value)}`, error);
-  }
-  return undefined;
+function valueOf(outcome: Outcome, given: unknown, walk: Walk): unknown {
+  if ('error' in outcome) return walk.reportThrown(`could not be read from ${shown(given)}`, outcome.error);
+  if (!isThenable(outcome.value)) return outcome.value;
+  return walk.report((at) => `${at} cannot be read, because the server's @Transform for it is async`);
 }

@@ -11,23 +11,41 @@ import { WriteBudget } from '../../../marshal/write-budget';
 import { attemptWrite } from '../../../marshal/write-result';
 import type { Table } from '../../../slices/containers';
 import { shouldPause, stepsFor, type Work } from '../../../slices/work';
-import { isDtoClass } from '../types/dto-members';
+import type { DtoClass } from '../bindings';
+import { hasOwnJson, isDtoClass } from '../types/dto-members';
 import { memberByForm, memberOfObject, tagType, type Union } from './union-member';
 import { plainJson, planOf } from './write-plan';
 
+/** With Swagger, an instance that stands where any JSON may is written as its own class declares. */
+export type LateShapes = (dto: DtoClass) => Shape | undefined;
+
+/** Listing the keys of every row would slow a large result. */
+const WATCHED_ROWS = 20;
+
 /** Checks an author's value against a type, and writes what the type declares. */
 export class ValueWriter extends JsonWriter {
+  private readonly watched = new Map<Shape, number>();
+
   /** `direction` is `in` for a default, which stands for an argument and has been through no transform. */
   constructor(
     walk: Walk,
     budget: WriteBudget,
     private readonly direction: Direction = 'out',
+    private readonly lateShapeOf?: LateShapes,
   ) {
-    super(walk, budget, isDtoClass);
+    super(walk, budget, (type) => isDtoClass(type, lateShapeOf !== undefined));
   }
 
-  protected override write(type: ValueType, value: unknown): Rest {
+  protected override write(type: ValueType, given: unknown): Rest {
+    const value = typeof given === 'object' && given !== null ? ownJsonFor(type, given) : given;
     switch (type.kind) {
+      case 'json': {
+        const shape =
+          formOf(value) === 'table' &&
+          !this.isOpenTable(value) &&
+          this.lateShapeOf?.((value as object).constructor as DtoClass);
+        return shape ? this.writeObject(shape, value as object) : super.write(type, value);
+      }
       case 'nullable':
         return value === null || value === undefined ? this.writeNull() : this.write(type.type, value);
       case 'union':
@@ -47,6 +65,7 @@ export class ValueWriter extends JsonWriter {
   }
 
   private *writeObject(shape: Shape, holder: object): Work<void> {
+    if (this.direction === 'out') this.watch(shape, holder);
     const last = this.enter(holder);
     let opening = '{';
     for (const { field, label, labelBytes, property, plainKind } of planOf(shape, this.direction)) {
@@ -58,7 +77,7 @@ export class ValueWriter extends JsonWriter {
         this.budget.spendOn(stored);
         this.text.add(opening + label + plain);
       } else {
-        const value = this.valueOfField(field, stored, holder);
+        const value = this.valueOfField(shape, field, stored, holder);
         if (value === undefined) continue;
         this.text.add(opening + label);
         const rest = value === null ? this.writeNull() : this.write(field.type, value);
@@ -71,8 +90,15 @@ export class ValueWriter extends JsonWriter {
     this.leave();
   }
 
+  private watch(shape: Shape, holder: object): void {
+    const count = this.watched.get(shape) ?? 0;
+    if (count === WATCHED_ROWS) return;
+    this.watched.set(shape, count + 1);
+    shape.binding?.watch.look(holder);
+  }
+
   /** What to write for a field, or `undefined` to leave it out. */
-  private valueOfField(field: Field, stored: unknown, holder: object): unknown {
+  private valueOfField(shape: Shape, field: Field, stored: unknown, holder: object): unknown {
     const { type, binding } = field;
     let value = stored;
     if (binding !== undefined && this.direction === 'in') {
@@ -80,13 +106,16 @@ export class ValueWriter extends JsonWriter {
     } else if (binding !== undefined && binding.transforms.out.length > 0) {
       // A transform can compute a field that the object lacks, but is rarely ready for an optional one's absence.
       const isAbsent =
-        (value === undefined || value === null) && (field.optional || type.kind === 'nullable');
+        (value === undefined || value === null) &&
+        (field.optional || type.kind === 'nullable' || (value === null && binding.mayBeLacking));
       if (!isAbsent) for (const transform of binding.transforms.out) value = transform(value, holder);
     }
     if (value !== undefined && value !== null) return value;
     if (value === null && (type.kind === 'nullable' || type.kind === 'json')) return null;
     if (value === undefined && binding?.tag !== undefined) return binding.tag;
     if (type.kind === 'nullable' || (field.optional && !binding?.required)) return undefined;
+    if (binding?.mayBeLacking && this.direction === 'out')
+      return shape.binding?.watch.lacks(binding.property);
     this.walk.report((at) => {
       if (this.direction === 'in') return missingField(at, expected(type));
       const fix = value === null ? 'nullable' : 'optional';
@@ -109,13 +138,27 @@ export class ValueWriter extends JsonWriter {
   }
 }
 
+/** A Decimal stands for its string, and an ORM's collection for its list. */
+function ownJsonFor({ kind }: ValueType, value: object): unknown {
+  if (['object', 'map', 'json', 'nullable', 'bytes'].includes(kind)) return value;
+  const { toJSON } = value as { toJSON?: unknown };
+  if (typeof toJSON !== 'function' || Array.isArray(value)) return value;
+  const isOurs = types.isDate(value)
+    ? kind !== 'string'
+    : kind === 'union'
+      ? !hasOwnJson(value.constructor) || types.isUint8Array(value)
+      : types.isUint8Array(value);
+  return isOurs ? value : toJSON.call(value);
+}
+
 export function writeValue(
   type: ValueType,
   value: unknown,
   walk: Walk,
   limits: ValueLimits,
   direction: Direction,
+  lateShapeOf?: LateShapes,
 ): Work<Written> {
-  const writer = new ValueWriter(walk, new WriteBudget(limits), direction);
+  const writer = new ValueWriter(walk, new WriteBudget(limits), direction, lateShapeOf);
   return attemptWrite(writer.writeWhole(type, value), walk, limits);
 }

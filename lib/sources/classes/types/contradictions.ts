@@ -3,7 +3,7 @@ import { alternativesOf, itemOf } from '../../../catalog/value-types';
 import type { Rule } from '../bindings';
 import { type AnyClass, lineageOf } from '../class-lineage';
 import { LITERAL_RULES } from '../validators/known-rules';
-import { isDtoClass } from './dto-members';
+import { hasOwnJson, isDtoClass } from './dto-members';
 import { builtInName } from './read-type-expression';
 
 /** What a handler's code sees, for each kind of type. */
@@ -31,6 +31,7 @@ const ANNOTATED_DOMAINS = new Map([
 export function contradictsAnnotation(type: ValueType, annotation: unknown): string | undefined {
   if (typeof annotation !== 'function') return undefined;
   const name = builtInName(annotation);
+  if (name === undefined && hasOwnJson(annotation)) return undefined;
   const promised = name === undefined ? 'object' : ANNOTATED_DOMAINS.get(name);
   const actual = domainsOf(type).find((domain) => domain !== promised && domain !== 'json');
   const made = actual === undefined ? unrelatedClass(type, annotation) : noun(actual);

@@ -1,6 +1,8 @@
 import { complain, type Site } from '../../../catalog/definition-error';
+import { isThenable } from '../../../marshal/value-forms';
 import type { Condition, FieldBinding, Rule } from '../bindings';
 import type { AnyClass, Design } from '../class-lineage';
+import type { ApiProperty } from '../swagger/api-properties';
 import {
   hasTransforms,
   transformsOf,
@@ -14,12 +16,15 @@ import {
   type Validation,
   validatorOf,
 } from '../validators/validator-storage';
+import { lineageOfMember, mappingIn } from './dto-members';
 
 /** What class-validator and class-transformer know of one property. */
 export interface Decorations {
   readonly rules: readonly Rule[];
   readonly conditions: readonly Condition[];
   readonly isOptional: boolean;
+  /** Set by `@IsOptional({ each: true })`. */
+  readonly hasOptionalItems: boolean;
   /** Set by `@ValidateNested`. */
   readonly nested: boolean;
   /** Set by `@ValidateNested({ each: true })`. */
@@ -39,12 +44,15 @@ export interface Declaration {
   readonly optional?: boolean;
   readonly nullable?: boolean;
   readonly initial?: unknown;
+  /** What Swagger says of it, if the server reads that. */
+  readonly documented?: ApiProperty;
 }
 
 export const UNDECORATED: Decorations = {
   rules: [],
   conditions: [],
   isOptional: false,
+  hasOptionalItems: false,
   nested: false,
   nestedEach: false,
   transforms: { in: [], out: [] },
@@ -61,7 +69,10 @@ export const SIZE_RULES: ReadonlySet<string> = new Set([
   'arrayMaxSize',
 ]);
 
-export function readDecorations(site: Site, lineage: readonly AnyClass[], property: string): Decorations {
+export function readDecorations(site: Site, ownLineage: readonly AnyClass[], property: string): Decorations {
+  const lineage = lineageOfMember(ownLineage, property);
+  const inSources: Validation[] = [];
+  let hasOptionalItems = false;
   let rules: Rule[] = [];
   const conditions: Condition[] = [];
   let isOptional = false;
@@ -69,30 +80,77 @@ export function readDecorations(site: Site, lineage: readonly AnyClass[], proper
   for (const type of lineage) {
     // Decorators run from the last to the first.
     const validations = ownValidations(type)
-      .filter(({ propertyName }) => propertyName === property)
+      .filter((validation) => validation.propertyName === property && !isCopy(validation, inSources))
       .reverse();
+    if (!ownLineage.includes(type)) inSources.push(...validations);
     const own: Rule[] = [];
     if (validations.some(({ type }) => type === 'isDefined')) isOptional = false;
     for (const validation of validations) {
-      if (isOptionalMark(validation)) isOptional = true;
-      else if (validation.type === 'conditionalValidation')
+      if (isOptionalMark(validation)) {
+        isOptional = true;
+        hasOptionalItems ||= validation.each === true;
+      } else if (validation.type === 'conditionalValidation') {
         conditions.push(validation.constraints?.[0] as Condition);
-      else if (validation.type === 'nestedValidation') nestings.push(validation);
+      } else if (validation.type === 'nestedValidation') nestings.push(validation);
       else own.push(...ruleOf(site, validation, type.name));
     }
-    rules = rules.filter((inherited) => !own.some((rule) => replaces(rule, inherited))).concat(own);
+    // What `IntersectionType` takes from a second class adds to the first's.
+    const overrides = mappingIn([type]).sources.size === 0;
+    rules = rules
+      .filter((inherited) => !(overrides && own.some((rule) => replaces(rule, inherited))))
+      .concat(own);
   }
+  // class-validator applies an `each` rule to a value that is no list, and shared decorators count on that.
+  const isScalar = rules.some(
+    ({ each, domain }) => !each && domain !== undefined && domain !== 'list' && domain !== 'object',
+  );
   return {
-    rules,
+    rules:
+      isScalar && rules.some(({ each }) => each)
+        ? rules.map((rule) => Object.create(rule, { each: { value: false } }) as Rule)
+        : rules,
     conditions,
     isOptional,
+    hasOptionalItems,
     nested: nestings.length > 0,
     nestedEach: nestings.some(({ each }) => each),
-    typeDecoration: typeDecorationOf(lineage, property),
-    transforms: hasTransforms(lineage)
-      ? { in: transformsOf(lineage, property, 'in'), out: transformsOf(lineage, property, 'out') }
+    typeDecoration: typeDecorationOf(ownLineage, property),
+    transforms: hasTransforms(ownLineage)
+      ? { in: transformsOf(ownLineage, property, 'in'), out: transformsOf(ownLineage, property, 'out') }
       : UNDECORATED.transforms,
   };
+}
+
+/** A mapped type has copies of most of its sources' validations. Each use of a decorator has its own arguments. */
+function isCopy(validation: Validation, originals: readonly Validation[]): boolean {
+  const parts = ['type', 'constraintCls', 'constraints', 'each'] as const;
+  return (
+    validation.type !== 'conditionalValidation' &&
+    originals.some((original) => parts.every((part) => original[part] === validation[part]))
+  );
+}
+
+/** Whether a `@ValidateIf` says only that its field can be left out, as `(_, value) => value !== undefined` does. */
+export function skipsOnlyAbsence(condition: Condition, property: string): boolean {
+  const holds = (value: unknown): unknown => {
+    const holder = new Proxy(
+      {},
+      {
+        get(_target, key) {
+          if (key === property) return value;
+          throw new Error('It reads another field.');
+        },
+      },
+    );
+    const answer = condition(holder, value);
+    if (isThenable(answer)) answer.then(undefined, () => undefined);
+    return answer;
+  };
+  try {
+    return holds(undefined) === false && holds(null) === true && holds('a') === true;
+  } catch {
+    return false;
+  }
 }
 
 function ruleOf(site: Site, validation: Validation, targetName: string): Rule[] {

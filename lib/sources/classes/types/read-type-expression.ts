@@ -1,8 +1,9 @@
 import { complain, type Site } from '../../../catalog/definition-error';
 import type { Shape, ValueType } from '../../../catalog/model';
-import { alternativesOf, orNull, tagsOf } from '../../../catalog/value-types';
+import { alternativesOf, itemOf, orNull, tagsOf } from '../../../catalog/value-types';
 import type { TypeMarker } from '../../../decorators/type-expression';
 import type { DtoClass } from '../bindings';
+import { hasOwnJson } from './dto-members';
 import { enumType } from './enum-type';
 import { UnreadableType } from './unreadable-type';
 
@@ -89,6 +90,7 @@ export function readTypeExpression(expression: unknown, site: Site, shapes: Shap
   }
   if (typeof expression === 'function' && expression.prototype !== undefined) {
     const name = builtInName(expression);
+    if (name === undefined && hasOwnJson(expression)) return ownJsonType(expression.name);
     if (name === undefined) return { kind: 'object', shape: shapes.shapeOf(expression as DtoClass, site) };
     const scalar = SCALARS.get(name);
     if (scalar === undefined) throw new UnreadableType(`has the type ${name}. ${FIXES.get(name)}`);
@@ -112,6 +114,19 @@ export function readTypeExpression(expression: unknown, site: Site, shapes: Shap
     case 'union':
       return unionType(operands.map(read), site, shapes);
   }
+}
+
+const ownJsonClasses = new WeakMap<ValueType, string>();
+
+function ownJsonType(name: string): ValueType {
+  const type = { kind: 'json' } as const;
+  ownJsonClasses.set(type, name);
+  return type;
+}
+
+/** The class with a JSON form of its own that a type, or its items, stand for. */
+export function ownJsonClassIn(type: ValueType | undefined): string | undefined {
+  return type && (ownJsonClasses.get(type) ?? ownJsonClassIn(itemOf(type)));
 }
 
 function notAType(expression: unknown): string {

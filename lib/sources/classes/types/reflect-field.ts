@@ -1,12 +1,14 @@
-import { complain } from '../../../catalog/definition-error';
+import { complain, type Site } from '../../../catalog/definition-error';
 import type { Field, ValueType } from '../../../catalog/model';
 import { itemOf, orNull, withoutNull } from '../../../catalog/value-types';
 import { luaString } from '../../../text/lua-names';
 import type { Rule } from '../bindings';
+import type { AnyClass } from '../class-lineage';
 import { DATE_TEXT_RULES } from '../validators/known-rules';
 import { contradictsAnnotation, contradictsRule } from './contradictions';
-import type { Declaration } from './declaration';
-import { builtInName, type ShapeSource } from './read-type-expression';
+import { type Declaration, skipsOnlyAbsence } from './declaration';
+import { hasOwnJson } from './dto-members';
+import { builtInName, ownJsonClassIn, type ShapeSource } from './read-type-expression';
 import { resolveType } from './resolve-type';
 import { attemptType } from './unreadable-type';
 
@@ -15,24 +17,40 @@ export type FieldDraft = { -readonly [Key in keyof Field]: Field[Key] } & Requir
 
 /** A field or parameter, without its default, which can be written only once all shapes are known. */
 export function reflectField(declaration: Declaration, description: string, shapes: ShapeSource): FieldDraft {
-  const { site, property, initial } = declaration;
+  const { site, property, initial, design, documented } = declaration;
   const { conditions, transforms, isOptional, typeDecoration } = declaration.decorations;
   const resolved = attemptType(site, () => resolveType(declaration, shapes));
   const type = resolved ?? { kind: 'json' };
   const rules = resolved === undefined ? [] : applicableRules(declaration, type);
-  const nullability = nullabilityOf(declaration, type);
+  const omitting = conditions.filter((condition) => skipsOnlyAbsence(condition, property));
+  const nullability = nullabilityOf(declaration, type, isOptional || conditions.length > omitting.length);
   const optional =
     declaration.optional === true ||
     initial !== undefined ||
-    (declaration.optional === undefined && (isOptional || rules.some(({ name }) => name === 'isEmpty')));
-  const conditional = conditions.length > 0 && !optional;
-  const annotated = builtInName(declaration.design?.type);
+    (declaration.optional === undefined && (isOptional || rules.some(({ name }) => name === 'isEmpty'))) ||
+    // Nest refuses the absence of a field that has validators, whatever Swagger shows.
+    (declaration.optional === undefined && documented?.required === false && rules.length === 0);
+  const conditional =
+    conditions.length > 0 &&
+    (!optional || (omitting.length > 0 && !isOptional && nullability === 'tolerated'));
+  const annotated = builtInName(design?.type);
+  const valueClass =
+    annotated === undefined && hasOwnJson(design?.type)
+      ? (design?.type as AnyClass).name
+      : ownJsonClassIn(type);
+  const isRead = transforms.in.length > 0;
+  // Where only Swagger gives the type, and the annotation differs, it gives what is sent to the transform.
+  const isSentType = (): boolean =>
+    documented !== undefined &&
+    typeDecoration === undefined &&
+    rules.every(({ domain }) => domain === undefined) &&
+    contradictsAnnotation(type, design?.type) !== undefined;
   return {
     name: property,
     description,
     type: nullability === 'offered' ? orNull(type) : type,
     optional: optional || conditional,
-    constraints: phrasesOf(type, rules, conditional),
+    constraints: phrasesOf(type, rules, conditional && omitting.length === 0),
     default: undefined,
     deprecated: undefined,
     binding: {
@@ -42,13 +60,25 @@ export function reflectField(declaration: Declaration, description: string, shap
       conditions,
       conditional,
       transforms,
-      explicit: declaration.thunk !== undefined,
+      explicit: declaration.thunk !== undefined || (isRead && (valueClass !== undefined || isSentType())),
       built: typeDecoration !== undefined,
       toleratesNull: nullability === 'tolerated',
+      mayBeLacking: documented !== undefined && declaration.thunk === undefined,
+      unbuildable: isRead ? undefined : valueClass,
       collection: annotated === 'Set' ? 'set' : annotated === 'Map' ? 'map' : undefined,
       initial,
     },
   };
+}
+
+/** For a field or parameter that scripts send. */
+export function checkSendable(site: Site, { binding }: FieldDraft): void {
+  if (binding.unbuildable === undefined) return;
+  complain(
+    site,
+    `holds a ${binding.unbuildable}, but a script sends plain JSON. ` +
+      `Build it with @Transform(({ value }) => new ${binding.unbuildable}(value), { toClassOnly: true }).`,
+  );
 }
 
 /** What the values of an enum stand for, where a model could not tell. */
@@ -81,23 +111,30 @@ function applicableRules(declaration: Declaration, type: ValueType): readonly Ru
   const rules = decorations.rules.filter((rule) => !(isDate && DATE_TEXT_RULES.has(rule.name)));
   const contradiction =
     rules.map((rule) => contradictsRule(type, rule)).find((message) => message !== undefined) ??
-    (isTransformed ? undefined : contradictsAnnotation(type, design?.type));
+    (isTransformed || (declaration.documented && withoutNull(type).kind === 'object')
+      ? undefined
+      : contradictsAnnotation(type, design?.type));
   if (contradiction === undefined) return rules;
   complain(site, contradiction);
   return [];
 }
 
 /**
- * class-validator lets null past `@IsOptional` and `@ValidateIf`. We do too, unless the annotation or a
- * default shows that the handler does not expect it. The docs offer it only where the annotation is
- * certainly a union, since an imported enum compiles to the same thing in some builds.
+ * class-validator lets null past `@IsOptional` and `@ValidateIf`. We do too, unless a default shows that the
+ * handler does not expect it. The annotation cannot decide, since `string | null` compiles to `String` under
+ * some settings. The docs offer null only where it is certainly a union, which an imported enum can look like.
  */
-function nullabilityOf(declaration: Declaration, type: ValueType): 'offered' | 'tolerated' | 'refused' {
-  const { nullable, initial, design } = declaration;
-  const { isOptional, conditions } = declaration.decorations;
+function nullabilityOf(
+  declaration: Declaration,
+  type: ValueType,
+  skipsRules: boolean,
+): 'offered' | 'tolerated' | 'refused' {
+  const { initial, design, documented } = declaration;
+  const { rules } = declaration.decorations;
+  const nullable =
+    declaration.nullable ?? (skipsRules || rules.length === 0 ? documented?.nullable : undefined);
   if (nullable === true || initial === null) return 'offered';
-  if (nullable === false || initial !== undefined || !(isOptional || conditions.length > 0)) return 'refused';
-  if (design === undefined) return 'tolerated';
-  if (builtInName(design.type) !== 'Object') return 'refused';
+  if (nullable === false || initial !== undefined || !skipsRules) return 'refused';
+  if (builtInName(design?.type) !== 'Object') return 'tolerated';
   return ['enum', 'object', 'union', 'map'].includes(type.kind) ? 'tolerated' : 'offered';
 }

@@ -1,6 +1,7 @@
 import type { ValueType } from '../../../catalog/model';
-import { orNull, withoutNull } from '../../../catalog/value-types';
+import { itemOf, JSON_TYPE, orNull, withoutNull } from '../../../catalog/value-types';
 import type { DtoClass, Rule } from '../bindings';
+import { documentedType, sharpened } from '../swagger/documented-type';
 import { DATE_TEXT_RULES, LITERAL_RULES } from '../validators/known-rules';
 import type { Declaration } from './declaration';
 import { enumType } from './enum-type';
@@ -17,8 +18,15 @@ export const NO_METADATA =
   'The compiler recorded no types: set emitDecoratorMetadata in tsconfig.json and build with tsc or ts-node ' +
   '(tsx and esbuild cannot emit it)';
 
-/** The type from the first source that gives one: a thunk or `@Type`, then validators, then the annotation. */
+/** The type from the first source that gives one: a thunk or `@Type`, validators, Swagger, then the annotation. */
 export function resolveType(declaration: Declaration, shapes: ShapeSource): ValueType {
+  const type = statedType(declaration, shapes);
+  if (!declaration.decorations.hasOptionalItems) return type;
+  if (type.kind === 'map') return { kind: 'map', value: orNull(type.value) };
+  return type.kind === 'list' ? { kind: 'list', item: orNull(type.item) } : type;
+}
+
+function statedType(declaration: Declaration, shapes: ShapeSource): ValueType {
   const { thunk, site } = declaration;
   const { rules, transforms } = declaration.decorations;
   if (thunk !== undefined) {
@@ -26,24 +34,34 @@ export function resolveType(declaration: Declaration, shapes: ShapeSource): Valu
     // Validators see what a transform makes, so they say nothing of what a script sends to it.
     return transforms.in.length + transforms.out.length > 0 ? type : narrow(type, rules);
   }
-  const container = containerOf(declaration);
+  const shown = declaration.documented && documentedType(declaration.documented, site, shapes);
+  const container = containerOf(declaration, shown);
+  const shownItem = shown?.kind === container && shown ? itemOf(shown) : shown;
   const itemRules = container === undefined ? rules : rules.filter((rule) => rule.each);
-  const item =
+  const found =
     fromTypeDecoration(declaration, shapes) ??
     fromRules(declaration, itemRules, shapes) ??
-    (container === undefined ? fromDesign(declaration, shapes) : undefined);
-  if (item === undefined) throw new UnreadableType(whyUnknown(declaration, container));
+    (container === undefined ? fromDesign(declaration, shownItem, shapes) : shownItem) ??
+    // Swagger shows what it knows nothing of as any object, and an app that has lived with that should start.
+    (declaration.documented && JSON_TYPE);
+  if (found === undefined) throw new UnreadableType(whyUnknown(declaration, container));
+  const item = sharpened(found, shownItem);
   if (container === undefined) return narrow(item, rules);
   return narrow(container === 'list' ? { kind: 'list', item } : { kind: 'map', value: item }, rules);
 }
 
-function containerOf({ design, decorations, initial }: Declaration): 'list' | 'map' | undefined {
+function containerOf(
+  { design, decorations, initial }: Declaration,
+  shown: ValueType | undefined,
+): 'list' | 'map' | undefined {
   const { rules, nestedEach } = decorations;
   const annotated = builtInName(design?.type);
   const has = (domain: string): boolean => rules.some((rule) => !rule.each && rule.domain === domain);
   if (annotated === 'Map') return 'map';
   if (annotated === 'Array' || annotated === 'Set' || has('list')) return 'list';
   const isVague = design?.type === undefined || annotated === 'Object';
+  if (isVague && shown?.kind === 'list' && rules.every((rule) => rule.each || !rule.domain)) return 'list';
+  if (isVague && shown?.kind === 'map' && rules.some((rule) => rule.each)) return 'map';
   if (!rules.some((rule) => rule.each) && !(isVague && (nestedEach || Array.isArray(initial))))
     return undefined;
   const startsAsRecord = typeof initial === 'object' && initial !== null && !(Symbol.iterator in initial);
@@ -52,7 +70,7 @@ function containerOf({ design, decorations, initial }: Declaration): 'list' | 'm
 
 function fromTypeDecoration(declaration: Declaration, shapes: ShapeSource): ValueType | undefined {
   const { site } = declaration;
-  const { typeDecoration } = declaration.decorations;
+  const { typeDecoration, transforms, rules } = declaration.decorations;
   const discriminator = typeDecoration?.options?.discriminator;
   if (discriminator !== undefined) {
     const { subTypes } = discriminator;
@@ -78,7 +96,12 @@ function fromTypeDecoration(declaration: Declaration, shapes: ShapeSource): Valu
   }
   const expression = callThunk(typeFunction);
   const saysNothing = ['Object', 'Array', 'Set', 'Map'].includes(builtInName(expression) ?? '');
-  return saysNothing ? undefined : readTypeExpression(expression, site, shapes);
+  // `@Type(() => String)` keeps implicit conversion from spoiling the text that a transform is about to read.
+  const isForTransform =
+    builtInName(expression) === 'String' &&
+    transforms.in.length > 0 &&
+    rules.some(({ domain }) => domain === 'boolean' || domain === 'number');
+  return saysNothing || isForTransform ? undefined : readTypeExpression(expression, site, shapes);
 }
 
 function fromRules(
@@ -100,9 +123,19 @@ function fromRules(
   return isClass || declaration.decorations.nested ? undefined : { kind: 'map', value: { kind: 'json' } };
 }
 
-function fromDesign({ design, site }: Declaration, shapes: ShapeSource): ValueType | undefined {
-  if (design?.type === undefined || builtInName(design.type) === 'Object') return undefined;
-  return readTypeExpression(design.type, site, shapes);
+function fromDesign(
+  { design, site, decorations, documented, initial }: Declaration,
+  shown: ValueType | undefined,
+  shapes: ShapeSource,
+): ValueType | undefined {
+  if (design?.type === undefined || builtInName(design.type) === 'Object') {
+    const isScalar = ['string', 'number', 'boolean'].includes(typeof initial);
+    return shown ?? (documented && isScalar ? ({ kind: typeof initial } as ValueType) : undefined);
+  }
+  // A `Date` that Swagger shows as a string is still a date to its handler.
+  const isTransformed = decorations.transforms.in.length + decorations.transforms.out.length > 0;
+  const isCertain = builtInName(design.type) !== undefined && !isTransformed;
+  return (isCertain ? undefined : shown) ?? readTypeExpression(design.type, site, shapes);
 }
 
 /** The values that `@IsEnum`, `@IsIn` and `@Equals` all allow. */

@@ -1,16 +1,22 @@
 import { complain, type Site } from '../../../catalog/definition-error';
 import type { Direction, Field, Shape, ValueType } from '../../../catalog/model';
 import { FLAG, readOptions } from '../../../catalog/option-checker';
+import { orNull } from '../../../catalog/value-types';
 import { Json } from '../../../decorators/type-expression';
-import type { DtoClass } from '../bindings';
-import { descriptorOf, designOf, latestUsage, ownUsages } from '../class-lineage';
-import { reflectDoc, UNDOCUMENTED, withExamples } from '../reflect-doc';
+import type { ClassOptions, DtoClass } from '../bindings';
+import { type AnyClass, descriptorOf, designOf, latestUsage, ownUsages } from '../class-lineage';
+import { ResultWatch } from '../marshal/result-watch';
+import { dedent, type Documentation, reflectDoc, UNDOCUMENTED, withExamples } from '../reflect-doc';
+import { type ApiProperty, examplesOf } from '../swagger/api-properties';
+import type { HiddenProperties } from '../swagger/hidden-properties';
 import { exposedName, hidesByDefault } from '../validators/transformer-storage';
 import { readDecorations, UNDECORATED } from './declaration';
 import { defaultAsJson } from './default-as-json';
-import { type DtoMembers, isComputed, readDtoMembers } from './dto-members';
+import { type DtoMembers, isComputed, lineageOfMember, readDtoMembers } from './dto-members';
+import { FieldExposure } from './field-exposure';
+import { isPartial } from './mapped-types';
 import type { ShapeSource, Tag } from './read-type-expression';
-import { type FieldDraft, reflectField } from './reflect-field';
+import { checkSendable, type FieldDraft, reflectField } from './reflect-field';
 
 const FIELD_OPTIONS = { optional: FLAG, nullable: FLAG };
 
@@ -21,6 +27,7 @@ const FIELD_OPTIONS = { optional: FLAG, nullable: FLAG };
 export class ShapeDraft {
   readonly shape: { -readonly [Key in keyof Shape]: Shape[Key] };
   private readonly members: DtoMembers;
+  private readonly exposure: FieldExposure;
   private readonly site: Site;
   private readonly derived: Field[] = [];
   private readonly fields = new Map<string, FieldDraft>();
@@ -30,11 +37,15 @@ export class ShapeDraft {
   constructor(
     private readonly dto: DtoClass,
     private readonly usedAt: Site,
-    private readonly shapes: ShapeSource,
+    private readonly shapes: ShapeSource & {
+      readonly options: ClassOptions;
+      readonly hidden: HiddenProperties;
+    },
     private readonly tag?: Tag,
   ) {
     this.site = { place: dto.name || `The class of ${usedAt.place}`, problems: usedAt.problems };
-    this.members = readDtoMembers(dto);
+    this.members = readDtoMembers(dto, shapes.options.swagger);
+    this.exposure = new FieldExposure(this.members.lineage, shapes.options, shapes.hidden);
     const doc = reflectDoc(this.site, this.members.lineage, undefined) ?? UNDOCUMENTED;
     const warning = doc.deprecated === undefined ? '' : `\nDeprecated. ${doc.deprecated}`;
     const description = (withExamples(doc) + warning).trim();
@@ -42,8 +53,7 @@ export class ShapeDraft {
       name: dto.name,
       description,
       fields: [],
-      origin: dto,
-      binding: { dto, derived: this.derived },
+      binding: { dto, derived: this.derived, watch: this.watch() },
     };
     this.checkClass();
   }
@@ -61,13 +71,14 @@ export class ShapeDraft {
         if (direction === 'in') this.addDerived(property);
         continue;
       }
-      const name = exposedName(this.members.lineage, property, direction);
+      const name = this.exposure.nameOf(property, direction);
       if (name === undefined) continue;
       if (taken.has(name)) {
         complain(this.siteOf(property), `is exposed as ${name}, like another field. Give each its own name.`);
       }
       names.set(property, name);
       taken.add(name);
+      if (direction === 'in') checkSendable(this.siteOf(property), this.fieldOf(property));
     }
     return Array.from(names.keys(), (property) => this.fieldOf(property).type);
   }
@@ -81,6 +92,7 @@ export class ShapeDraft {
       const inward = this.names.get('in')?.get(property);
       const outward = this.names.get('out')?.get(property);
       field.name = inward ?? outward ?? property;
+      if (inward === undefined) describeResult(field, this.exposure.documented(property));
       if (inward === outward || this.names.size === 1) fields.push(field);
       else fields.push(...oneWay(field, inward, 'in'), ...oneWay(field, outward, 'out'));
     }
@@ -91,11 +103,47 @@ export class ShapeDraft {
   describeDefaults(): void {
     for (const field of this.shape.fields as FieldDraft[]) {
       const { initial, property } = field.binding;
-      if (initial === undefined || !field.optional) continue;
-      if (isComputed(this.dto, property, initial))
+      if (!field.optional) continue;
+      if (initial === undefined) field.default = this.documentedDefault(field);
+      else if (isComputed(this.dto, property, initial))
         field.constraints = [...field.constraints, 'has a computed default'];
       else field.default = defaultAsJson(initial, field.type);
     }
+  }
+
+  /** The app's own code applies it. In a partial update, leaving the field out means something else. */
+  private documentedDefault({ type, binding: { property } }: FieldDraft): unknown {
+    const shown = this.exposure.documented(property)?.default;
+    return shown === undefined || this.lineageOf(property).some(isPartial)
+      ? undefined
+      : defaultAsJson(shown, type);
+  }
+
+  private watch(): ResultWatch {
+    const { declared, sample } = this.members;
+    const { swagger, warn } = this.shapes.options;
+    const accounted = new Set(declared);
+    return new ResultWatch(
+      this.site.place,
+      (property, holder) =>
+        accounted.has(property) ||
+        property === this.tag?.property ||
+        this.exposure.isLeftOutOnPurpose(property, holder),
+      () => [...Object.keys(sample ?? {}), ...this.exposure.documentedMembers],
+      () =>
+        `Give each @Doc to serve it, or @Exclude() to leave it out on purpose.${swagger ? '' : this.swaggerAdvice()}`,
+      warn,
+    );
+  }
+
+  private swaggerAdvice(): string {
+    return this.exposure.documentedMembers.length > 0
+      ? ' With the option swagger: true, @ApiProperty declares a field too.'
+      : '';
+  }
+
+  private lineageOf(property: string): readonly AnyClass[] {
+    return lineageOfMember(this.members.lineage, property);
   }
 
   private siteOf(member: string | symbol): Site {
@@ -103,7 +151,7 @@ export class ShapeDraft {
   }
 
   private isAccessible(property: string, direction: Direction): boolean {
-    const descriptor = descriptorOf(this.members.lineage, property);
+    const descriptor = descriptorOf(this.lineageOf(property), property);
     if (descriptor === undefined) return true;
     return Boolean(direction === 'in' ? descriptor.set : descriptor.get);
   }
@@ -126,15 +174,21 @@ export class ShapeDraft {
   private fieldOf(property: string): FieldDraft {
     const known = this.fields.get(property);
     if (known !== undefined) return known;
-    const { lineage, sample } = this.members;
+    const { sample } = this.members;
+    const lineage = this.lineageOf(property);
+    const documented = this.exposure.documented(property);
     const site = this.siteOf(property);
     const usage = latestUsage(site, lineage, property, 'Field');
     const options = usage && readOptions(site, '@Field', usage.options, FIELD_OPTIONS);
-    const doc = reflectDoc(site, lineage, property) ?? UNDOCUMENTED;
+    const doc = reflectDoc(site, lineage, property) ?? docOf(documented);
+    const isMadeOptional =
+      lineage.findLastIndex(isPartial) >
+      lineage.findLastIndex((type) => ownUsages(type, property, 'Field').length > 0);
     const field = reflectField(
       {
-        decorations: readDecorations(site, lineage, property),
-        optional: options?.optional,
+        decorations: readDecorations(site, this.members.lineage, property),
+        documented,
+        optional: isMadeOptional || options?.optional,
         nullable: options?.nullable,
         site,
         role: 'field',
@@ -159,7 +213,7 @@ export class ShapeDraft {
       complain(
         this.usedAt,
         `uses the class ${this.dto.name}, which has no decorated fields. ` +
-          'Put @Doc, @Field or a validator on each field that scripts should see.',
+          `Put @Doc, @Field or a validator on each field that scripts should see.${this.swaggerAdvice()}`,
       );
     }
     for (const member of declared) {
@@ -187,12 +241,30 @@ export class ShapeDraft {
     // An undecorated property is taken for private state if it has an initial value or backs a setter.
     for (const [property, value] of Object.entries(sample)) {
       if (value !== undefined || declared.includes(property) || property.startsWith('_')) continue;
+      if (this.exposure.nameOf(property, 'in') === undefined) continue;
       complain(
         this.siteOf(property),
-        'has no decorator, so no script could set it. Add @Doc, @Field or a validator, or hide it with @Exclude().',
+        `has no decorator, so no script could set it. Add @Doc, @Field or a validator, or hide it with @Exclude().${this.shapes.options.swagger ? '' : this.swaggerAdvice()}`,
       );
     }
   }
+}
+
+function docOf(documented: ApiProperty | undefined): Documentation {
+  if (documented === undefined) return UNDOCUMENTED;
+  const { description = '', deprecated } = documented;
+  return {
+    description: dedent(description),
+    examples: examplesOf(documented),
+    keywords: [],
+    deprecated: deprecated ? '' : undefined,
+  };
+}
+
+/** For a field that no script sends, Swagger has the last word on what may be missing. */
+function describeResult(field: FieldDraft, documented: ApiProperty | undefined): void {
+  if (documented?.required === false) field.optional = true;
+  if (documented?.nullable) field.type = orNull(field.type);
 }
 
 function oneWay(field: FieldDraft, name: string | undefined, only: Direction): FieldDraft[] {

@@ -1,7 +1,9 @@
 import type { Site } from '../../../catalog/definition-error';
 import type { Direction, Shape, ValueType } from '../../../catalog/model';
+import { className } from '../../../catalog/shape-names';
 import { shapesIn } from '../../../catalog/value-types';
 import type { ClassOptions, DtoClass } from '../bindings';
+import { HiddenProperties } from '../swagger/hidden-properties';
 import type { ShapeSource, Tag } from './read-type-expression';
 import { ShapeDraft } from './shape-draft';
 
@@ -12,7 +14,26 @@ export class ShapeRegistry implements ShapeSource {
   private readonly byShape = new Map<Shape, ShapeDraft>();
   private readonly steps: (() => void)[] = [];
 
-  constructor(readonly options: ClassOptions = {}) {}
+  private readonly lateShapes = new Map<DtoClass, Shape | undefined>();
+
+  constructor(
+    readonly options: ClassOptions = {},
+    readonly hidden = new HiddenProperties(),
+  ) {}
+
+  /** For a class that turns up in a result where none was declared. Undefined if it has mistakes. */
+  lateShapeOf(dto: DtoClass): Shape | undefined {
+    if (!this.lateShapes.has(dto)) {
+      const shapes = new ShapeRegistry(this.options, this.hidden);
+      const site: Site = { place: 'A result', problems: [] };
+      const shape = shapes.shapeOf(dto, site);
+      shapes.use({ kind: 'object', shape }, 'out');
+      shapes.finish();
+      for (const { place, message } of site.problems) this.options.warn?.(`${place} ${message}`);
+      this.lateShapes.set(dto, site.problems.length === 0 ? shape : undefined);
+    }
+    return this.lateShapes.get(dto);
+  }
 
   shapeOf(dto: DtoClass, usedAt: Site, tag?: Tag): Shape {
     const variants = this.byClass.get(dto) ?? new Map<string, ShapeDraft>();
@@ -41,8 +62,20 @@ export class ShapeRegistry implements ShapeSource {
     for (const variants of this.byClass.values()) {
       if (variants.size > 1) nameVariants(variants);
     }
+    numberNamesakes(Array.from(this.byShape.values(), ({ shape }) => shape));
     for (const step of this.steps) step();
     for (const draft of this.byShape.values()) draft.describeDefaults();
+  }
+}
+
+/** Two modules may each have a `Query`, and a mixin makes a class of one name, or of none, at each use. */
+function numberNamesakes(shapes: readonly ShapeDraft['shape'][]): void {
+  const first = new Map<string, ShapeDraft['shape']>();
+  for (const shape of shapes) {
+    if (!/^[\p{L}_][\p{L}\p{N}_.]*$/u.test(shape.name)) shape.name = className(shape.name, '');
+    const namesake = first.get(shape.name);
+    if (namesake === undefined) first.set(shape.name, shape);
+    else shape.naming = namesake.naming = 'schema';
   }
 }
 

@@ -76,6 +76,7 @@ export function exposedName(
   lineage: readonly object[],
   property: string,
   direction: Direction,
+  exposedOnly = false,
 ): string | undefined {
   const excluded = latest(storage._excludeMetadatas, lineage, property);
   if (excluded && appliesTo(excluded.options, direction)) return undefined;
@@ -83,7 +84,7 @@ export function exposedName(
   // No group is ever asked for, so a field that is exposed only to some groups stays hidden.
   if (exposed?.options?.groups?.length) return undefined;
   if (exposed && appliesTo(exposed.options, direction)) return exposed.options?.name ?? property;
-  return hidesByDefault(lineage) ? undefined : property;
+  return exposedOnly || hidesByDefault(lineage) ? undefined : property;
 }
 
 /** Whether the class has `@Exclude()` as a whole. */

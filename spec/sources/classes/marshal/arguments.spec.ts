@@ -208,10 +208,12 @@ describe('null', () => {
     expect((await patch.receives('{}')).note).toBeUndefined();
   });
 
-  test('never reaches a handler whose annotation or default excludes it', async () => {
-    const text = await patch.refuses('{ name = json.null, size = json.null }');
-    expect(text).toContain('q.name must be a string or left out, got json.null');
-    expect(text).toContain('q.size must be an integer or left out');
+  test('passes @IsOptional whatever the annotation, which some compilers record without its null', async () => {
+    expect((await patch.receives('{ name = json.null }')).name).toBeNull();
+  });
+
+  test('never reaches a handler whose default excludes it', async () => {
+    expect(await patch.refuses('{ size = json.null }')).toContain('q.size must be an integer or left out');
   });
 });
 

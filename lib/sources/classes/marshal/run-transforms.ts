@@ -1,0 +1,107 @@
+// Many a `@Transform` was written for a query string, where `true` is "true" and a list is "a,b" or JSON.
+// Such a transform is given the script's value as that text, so that the handler gets what the script meant.
+import { isDeepStrictEqual } from 'node:util';
+import type { Field } from '../../../catalog/model';
+import { couldBe, formOf, isEmptyTable, isThenable } from '../../../marshal/value-forms';
+import { textIn } from '../../../service/thrown';
+
+export type Outcome = { readonly value: unknown } | { readonly error: unknown };
+
+const BOOLEAN_WORDS = new Map([
+  [true, ['true', '1', 'yes', 'on', 'Y', 'y']],
+  [false, ['false', '0', 'no', 'off', 'N', 'n']],
+]);
+
+/** No transform can make sense of this, so what it gives for it is its answer to anything unknown. */
+const NONSENSE = '\u0001?';
+
+/** The transforms of one field, for the table that a script sent it in. */
+export class FieldTransforms {
+  constructor(
+    private readonly field: Field,
+    private readonly source: object,
+  ) {}
+
+  run(value: unknown, holder = this.source): Outcome {
+    try {
+      const result = this.field.binding?.transforms.in.reduce(
+        (current, step) => step(current, holder),
+        value,
+      );
+      if (isThenable(result)) result.then(undefined, () => undefined);
+      return { value: result };
+    } catch (error) {
+      return { error };
+    }
+  }
+
+  /** For a value of the documented type. `json` is that value before any class was built from it. */
+  runOnDocumented(value: unknown, json: unknown): Outcome {
+    const direct = this.run(value);
+    if (!['boolean', 'number', 'list', 'table'].includes(formOf(json)) || this.hasRead(direct, value, json))
+      return direct;
+    const isList = couldBe(this.field.type, 'list') && (Array.isArray(json) || isEmptyTable(json));
+    if (isList && !isEmptyTable(this.made('[]')))
+      return this.runOnItems(Object.values(json as object)) ?? direct;
+
+    const texts = BOOLEAN_WORDS.get(json as boolean) ?? [
+      isEmptyTable(json) ? (isList ? '[]' : '{}') : JSON.stringify(json),
+    ];
+    const outcomes = texts.map((text) => this.runInstead(text));
+    return outcomes.find((outcome) => this.fits(outcome) && !isSame(outcome, direct)) ?? direct;
+  }
+
+  /** Whether a value that is not of the documented type only seems to be read, as 42 is by `value === 'true'`. */
+  overlooks(value: unknown, outcome: Outcome): boolean {
+    if (!('value' in outcome)) return false;
+    const words =
+      BOOLEAN_WORDS.get(outcome.value as boolean) ??
+      (typeof outcome.value === 'number' ? [String(outcome.value)] : []);
+    const isSpelling = typeof value !== 'object' && words.includes(String(value));
+    return !isSpelling && isSame(outcome, this.runInstead(NONSENSE));
+  }
+
+  /** A transform that is meant for text breaks on anything else, or gives one answer whatever the value. */
+  private hasRead(direct: Outcome, value: unknown, json: unknown): boolean {
+    if ('error' in direct) return !/^(Type|Syntax)Error$/.test(textIn(direct.error, 'name') ?? '');
+    if (direct.value === value) return true;
+    if (!this.fits(direct) && !this.field.binding?.explicit) return false;
+    if (isEmptyTable(json)) return direct.value !== undefined;
+    const other =
+      typeof json === 'boolean' ? !json : typeof json === 'number' ? json + 1 : Array.isArray(json) ? [] : {};
+    return !isSame(direct, this.runInstead(other));
+  }
+
+  /** Each item goes through alone, so the separator need not be known. An item that holds it stays whole. */
+  private runOnItems(items: readonly unknown[]): Outcome | undefined {
+    const list: unknown[] = [];
+    for (const item of items) {
+      if (typeof item === 'object') return undefined;
+      const outcome = this.runInstead(String(item));
+      if ('error' in outcome) return outcome;
+      if (!Array.isArray(outcome.value)) return undefined;
+      list.push(...(outcome.value.length > 1 ? [item] : (outcome.value as unknown[])));
+    }
+    return { value: list };
+  }
+
+  /** Some transforms read their value from `obj`. */
+  private runInstead(value: unknown): Outcome {
+    return this.run(value, { ...this.source, [this.field.name]: value });
+  }
+
+  private made(text: string): unknown {
+    const outcome = this.runInstead(text);
+    return 'value' in outcome ? outcome.value : undefined;
+  }
+
+  private fits(outcome: Outcome): boolean {
+    return (
+      'value' in outcome && outcome.value !== undefined && couldBe(this.field.type, formOf(outcome.value))
+    );
+  }
+}
+
+function isSame(one: Outcome, other: Outcome): boolean {
+  return 'value' in one && 'value' in other && isDeepStrictEqual(one.value, other.value);
+}
