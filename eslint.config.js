@@ -34,6 +34,7 @@ const mayImport = {
   tools: [...WAY_IN, 'decorators', 'marshal/problems'],
   mcp: [...WAY_IN, 'tools'],
   cli: [...WAY_IN, 'tools', 'mcp', 'sandbox/find-node'],
+  nest: [...WAY_IN, 'lua-server', 'decorators', 'marshal', 'sandbox/wire-value', 'sources/classes'],
 };
 
 /** Packages that only some folders know about. */
@@ -42,6 +43,8 @@ const onlyIn = {
   elasticlunr: ['reference'],
   'js-yaml': ['sources/openapi'],
   swagger2openapi: ['sources/openapi'],
+  '@nestjs': ['nest'],
+  rxjs: ['nest'],
   ajv: ['sources/schema'],
   '@modelcontextprotocol': ['mcp', 'sources/mcp'],
 };
@@ -82,7 +85,12 @@ module.exports = defineConfig(
       'no-restricted-imports': [
         'error',
         {
-          patterns: [{ regex: '^((\\.\\./)+(lib|dist)($|/)|yith/)', message: "Samples import only 'yith'." }],
+          patterns: [
+            {
+              regex: '^((\\.\\./)+(lib|dist)($|/)|yith/(?!nest$))',
+              message: "Samples import only 'yith' and 'yith/nest'.",
+            },
+          ],
         },
       ],
     },

@@ -5,7 +5,7 @@ export type { Auth, CallContext } from './service/call-context';
 export type { Effect } from './service/effect';
 export { LuaError } from './service/lua-error';
 export { LuaService } from './service/lua-service';
-export type { SchemaFunction } from './sources/schema/schema-function';
+export type { ArgumentsOf, SchemaFunction } from './sources/schema/schema-function';
 export { SchemaService, type SchemaServiceOptions } from './sources/schema/schema-service';
 export { McpService } from './sources/mcp/mcp-service';
 export type {

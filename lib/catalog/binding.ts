@@ -1,4 +1,5 @@
 import type { JsonPieces } from '../slices/json-text';
+import type { MapError } from '../service/script-error';
 import type { Work } from '../slices/work';
 
 /**
@@ -21,6 +22,7 @@ export interface FunctionBinding {
 export interface MarshalOptions {
   /** Hides the message of what the author's code throws, unless it is a `LuaError`. */
   readonly maskErrors?: boolean;
+  readonly mapError?: MapError;
   /** The author's hooks, which see the arguments. */
   readonly approve?: unknown;
   readonly aroundCall?: unknown;

@@ -65,19 +65,29 @@ interface Documented {
   readonly deprecated?: string;
 }
 
+/** What functions and prompts share: the author's code behind them. */
+export interface Handled {
+  readonly parameters: readonly Field[];
+  /** The method, if it is one. */
+  readonly member?: string | symbol;
+  /** A framework's guards. They get the arguments unchecked, and refuse by rejecting. */
+  admit?(args: readonly unknown[]): Promise<void>;
+  /** Runs the handler with the checked arguments. */
+  invoke(values: readonly unknown[]): unknown;
+}
+
 /** A function that the server runs. */
-export interface ApiFunction extends Documented {
+export interface ApiFunction extends Documented, Handled {
   readonly kind: 'api';
   readonly service: LuaService;
-  readonly parameters: readonly Field[];
   /** Absent when the function returns nothing. */
   readonly returns?: ValueType;
   readonly effect: Effect;
   /** A caller needs all of these. */
   readonly scopes: readonly string[];
+  /** A call's own time limit, during which the script's clock stands still. */
+  readonly timeoutMs?: number;
   readonly binding: FunctionBinding;
-  /** Runs the handler with what the binding built. */
-  invoke(values: readonly unknown[]): unknown;
 }
 
 /** A function from a prelude or a setup module, which the author documented by hand. */
@@ -89,15 +99,13 @@ export interface GuestFunction extends Documented {
 
 export type CatalogFunction = ApiFunction | GuestFunction;
 
-export interface CatalogPrompt {
+export interface CatalogPrompt extends Handled {
   readonly name: string;
   readonly title?: string;
   readonly description: string;
-  readonly parameters: readonly Field[];
   readonly scopes: readonly string[];
   /** Checks the arguments, which a person typed as text, and builds what `invoke` takes. */
   readArguments(args: Readonly<Record<string, string>>, options: MarshalOptions): Work<Checked<unknown[]>>;
-  invoke(values: readonly unknown[]): unknown;
 }
 
 /** A service as the help text presents it. */

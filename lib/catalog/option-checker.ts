@@ -43,6 +43,7 @@ export const TEXT_OR_TEXTS = optionKind<string | readonly string[]>(
   'a string or a list of strings',
   (value) => isText(value) || isTexts(value),
 );
+export const MILLISECONDS = wholeNumber(1, 2 ** 31 - 1);
 export const EFFECT = optionKind<Effect>("'read', 'write' or 'destructive'", (value) =>
   EFFECTS.includes(value as Effect),
 );

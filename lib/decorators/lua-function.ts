@@ -15,6 +15,8 @@ export interface LuaFunctionOptions<Returns = TypeExpression, Nullable extends b
   readonly effect?: Effect;
   /** A caller needs all of these scopes to see and call the function. */
   readonly scopes?: readonly string[];
+  /** A time limit of its own for each call, such as a long export. The script's clock stands still meanwhile. */
+  readonly timeoutMs?: number;
 }
 
 /** A decorator that compiles only on a service's method that returns `Result`, or a promise of it. */

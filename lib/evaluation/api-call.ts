@@ -5,21 +5,26 @@ import type { ErrorKind, EvaluationError } from '../reply/result';
 import { type Claim, NO_CLAIM } from '../sandbox/pool/room';
 import type { GuestCall, Run } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
+import type { LuaError } from '../service/lua-error';
 import { provideRemoteCall, type RemoteCall } from '../service/remote-call';
-import { isLuaError, textIn } from '../service/thrown';
+import { scriptErrorOf } from '../service/script-error';
+import { textIn } from '../service/thrown';
 import type { JsonPieces } from '../slices/json-text';
 import { detached, shorten } from '../text/cut-text';
 import { CallLog } from './call-log';
 import { type ActiveCall, CallFailure, performCall } from './call-steps';
 import type { Clock } from './clock';
-import { exceptionText } from './exceptions';
+import { exceptionText, isFault } from './exceptions';
 import { HandlerContext } from './handler-context';
 import type { CallNotes } from './paging/call-notes';
 import type { Pages } from './paging/pages';
 import { andThen, type MaybePromise } from './promises';
 
 /** What a call needs from its evaluation. */
-export interface CallHost extends Pick<ActiveCall, 'environment' | 'shared' | 'approvals' | 'checkResults'> {
+export interface CallHost extends Pick<
+  ActiveCall,
+  'environment' | 'shared' | 'approvals' | 'checkResults' | 'timeCall'
+> {
   readonly run: Run | undefined;
   readonly clock: Clock;
   readonly pages: Pages;
@@ -36,7 +41,7 @@ export function startCall(
   log: CallLog,
   claim: Claim,
 ): void {
-  const { environment, shared, approvals, checkResults, run } = host;
+  const { environment, shared, approvals, checkResults, timeCall, run } = host;
   const { id, line } = request;
 
   const succeed = (value: JsonPieces | undefined): void => {
@@ -72,13 +77,21 @@ export function startCall(
     return (replyClaim = environment.pool.room.claimForReply(bytes));
   };
   if (isFoundLate(fn.service)) provideRemoteCall(context, () => remoteCall(host, request, log, roomFor));
+  // The record and the reply both ask, and the author's `mapError` hears of it once.
+  let latest: { thrown: unknown; meant: LuaError | undefined } | undefined;
+  const meaningOf = (thrown: unknown): LuaError | undefined => {
+    if (latest === undefined || latest.thrown !== thrown)
+      latest = { thrown, meant: scriptErrorOf(thrown, environment.options.mapError) };
+    return latest.meant;
+  };
   const threw = (thrown: unknown): void => {
     release();
     const answersAbort =
       shared.ended && (thrown === shared.signal.reason || textIn(thrown, 'name') === 'AbortError');
-    if (!isLuaError(thrown) && !answersAbort) environment.logger.error(`${fn.name} threw`, thrown);
-    const text = exceptionText(thrown, environment.options.maskErrors);
-    if (isLuaError(thrown) && thrown instanceof CallFailure) fail(thrown.kind, text, false);
+    const meant = meaningOf(thrown);
+    if (isFault(thrown, meant) && !answersAbort) environment.logger.error(`${fn.name} threw`, thrown);
+    const text = exceptionText(thrown, meant, environment.options.maskErrors);
+    if (meant instanceof CallFailure) fail(meant.kind, text, false);
     else fail('handler', text, context.complaint !== undefined);
   };
 
@@ -92,6 +105,8 @@ export function startCall(
     shared,
     approvals,
     checkResults,
+    timeCall,
+    meaningOf,
     holdCalls,
     releaseReply,
   };

@@ -42,11 +42,11 @@ export class Approvals {
   refusal(call: Call, question: () => Question): Promise<Refusal | undefined> {
     const decision = this.queue.then(async () => {
       if (this.allowed.has(call.name) || call.signal.aborted) return undefined;
-      this.clock.pause();
+      const resume = this.clock.pause();
       try {
         return await this.decide(call, question);
       } finally {
-        this.clock.run();
+        resume();
       }
     });
     this.queue = decision.catch(() => undefined);

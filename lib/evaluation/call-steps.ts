@@ -6,14 +6,13 @@ import type { ErrorKind } from '../reply/result';
 import { problemList, usage } from '../reply/script-errors';
 import type { GuestCall } from '../sandbox/run';
 import { LuaError, UncertainError } from '../service/lua-error';
-import { isLuaError } from '../service/thrown';
 import type { JsonPieces } from '../slices/json-text';
 import { parsedResults, plainTables } from '../slices/plain-tables';
 import { inSlices, type Work } from '../slices/work';
 import { Approvals } from './approvals';
 import { CallLog } from './call-log';
 import type { CallOptions, Environment } from './environment';
-import { logThrown } from './exceptions';
+import { isFault, logThrown } from './exceptions';
 import { HandlerContext } from './handler-context';
 import type { Call } from './options';
 import { andThen, type MaybePromise } from './promises';
@@ -22,7 +21,7 @@ import { SharedContext } from './shared-context';
 
 /** The steps of every call, in order. Each hands its result to the next, or throws to end the call. */
 export const performCall: Step<GuestCall, JsonPieces | undefined> = chain(
-  checkArguments,
+  onceAdmitted(checkArguments),
   withinHook(onceApproved(runHandler)),
   writeResult,
 );
@@ -38,6 +37,10 @@ export interface ActiveCall {
   readonly approvals: Approvals;
   /** Also hold the result to its declared constraints. */
   readonly checkResults: boolean;
+  /** Stops the script's clock and starts the call's own. It gives the function that undoes this. */
+  timeCall(log: CallLog, timeoutMs: number): () => void;
+  /** What the author's code threw, as an error for the script, if it is one. */
+  meaningOf(thrown: unknown): LuaError | undefined;
   /** Keeps the script's further calls back until `work` has settled. */
   holdCalls(work: Promise<unknown>): void;
   /** Frees the room of another server's reply. A hook may keep that reply while it waits for another. */
@@ -55,6 +58,20 @@ export class CallFailure extends LuaError {
 }
 
 type Step<In, Out> = (call: ActiveCall, input: In) => MaybePromise<Out>;
+
+/** Guards come first, since a validator may look into a database and tell what it found. */
+function onceAdmitted(inner: Step<GuestCall, unknown[]>): Step<GuestCall, unknown[]> {
+  return (call, request) => {
+    if (call.fn.admit === undefined || request.exceeded) return inner(call, request);
+    return call.fn.admit(request.args).then(
+      () => inner(call, request),
+      (thrown: unknown) => {
+        const meant = call.meaningOf(thrown);
+        throw meant && !isFault(thrown, meant) ? new CallFailure('denied', meant.message) : thrown;
+      },
+    );
+  };
+}
 
 function checkArguments(call: ActiveCall, { args, exceeded, after }: GuestCall): MaybePromise<unknown[]> {
   const { fn, environment } = call;
@@ -139,10 +156,12 @@ function runHandler(call: ActiveCall, args: unknown[]): unknown {
   const { fn, context, log } = call;
   checkWanted(call);
   const attempt = log.beginAttempt();
+  const endTiming = fn.timeoutMs === undefined ? undefined : call.timeCall(log, fn.timeoutMs);
   return andThen(
     () => fn.invoke(args),
     (value) => {
       attempt.isRunning = false;
+      endTiming?.();
       // A handler that used eprint has failed, and the hook must not take its value for a success.
       context.raiseComplaint();
       attempt.outcome = 'completed';
@@ -151,7 +170,9 @@ function runHandler(call: ActiveCall, args: unknown[]): unknown {
     },
     (thrown) => {
       attempt.isRunning = false;
-      const isUnmade = isLuaError(thrown) && (fn.effect === 'read' || !(thrown instanceof UncertainError));
+      endTiming?.();
+      const meant = call.meaningOf(thrown);
+      const isUnmade = meant !== undefined && (fn.effect === 'read' || !(meant instanceof UncertainError));
       // A handler that gives up because the evaluation has ended may have done its work by then.
       const isSure = isUnmade && context.complaint === undefined && !call.shared.ended;
       if (isSure && attempt.outcome === 'unknown') attempt.outcome = 'failed';

@@ -1,8 +1,10 @@
-/** A time limit that stands still while a person is being asked. */
+/** A script's time limit. It stands still while a person is being asked, or a call with its own limit runs. */
 export class Clock {
   private timer: NodeJS.Timeout | undefined;
   private runningSince = 0;
+  private pauses = 0;
   private stopped = false;
+  private readonly timers = new Set<NodeJS.Timeout>();
 
   constructor(
     private remainingMs: number,
@@ -14,20 +16,44 @@ export class Clock {
   }
 
   run(): void {
-    if (this.stopped || this.timer !== undefined) return;
+    if (this.stopped || this.pauses > 0 || this.timer !== undefined) return;
     this.runningSince = performance.now();
     this.timer = setTimeout(this.expire, Math.max(0, this.remainingMs));
   }
 
-  pause(): void {
-    if (this.timer === undefined) return;
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    this.remainingMs -= performance.now() - this.runningSince;
+  /** Gives the function that ends this pause. Pauses can overlap. */
+  pause(): () => void {
+    this.halt();
+    this.pauses += 1;
+    return () => {
+      this.pauses -= 1;
+      this.run();
+    };
+  }
+
+  /** A timer in real time that does not outlive the script. It gives the function that clears it. */
+  after(ms: number, action: () => void): () => void {
+    const clear = (): void => {
+      clearTimeout(timer);
+      this.timers.delete(timer);
+    };
+    const timer = setTimeout(() => {
+      clear();
+      action();
+    }, ms);
+    this.timers.add(timer);
+    return clear;
   }
 
   stop(): void {
-    this.pause();
+    this.halt();
     this.stopped = true;
+    this.timers.forEach((timer) => clearTimeout(timer));
+  }
+
+  private halt(): void {
+    this.remainingMs = this.leftMs;
+    clearTimeout(this.timer);
+    this.timer = undefined;
   }
 }

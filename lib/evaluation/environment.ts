@@ -2,6 +2,7 @@ import type { Catalog } from '../catalog/model';
 import type { VisibleCatalog } from '../catalog/visible-catalogs';
 import type { Limits } from '../sandbox/limits';
 import { SandboxPool } from '../sandbox/pool/sandbox-pool';
+import type { MapError } from '../service/script-error';
 import type { CallerStore } from '../store/caller-store';
 import type { Approval, Call, Logger } from './options';
 
@@ -24,6 +25,7 @@ export interface Environment {
 /** The server's options that bear on a call. `LuaServerOptions` documents them. */
 export interface CallOptions {
   readonly maskErrors?: boolean;
+  readonly mapError?: MapError;
   readonly approve?: (call: Call) => Approval | Promise<Approval>;
   readonly aroundCall?: (call: Call, next: () => Promise<unknown>) => unknown;
 }

@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import type { IncomingMessage } from 'node:http';
 import { offers } from '../reference/environment';
 import { KeptTexts } from '../reply/kept-texts';
 import { nilNote, recordAsListNote, silentHabitNote } from '../reply/hints/silent-habits';
@@ -7,7 +8,7 @@ import { replyText } from '../reply/reply-text';
 import type { EvaluationError, EvaluationResult } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
 import type { Claim } from '../sandbox/pool/room';
-import { ERRORS_REMEMBERED } from '../sandbox/protocol';
+import { ERRORS_REMEMBERED, SLEEP } from '../sandbox/protocol';
 import type { GuestCall, Outcome, Run } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
 import { inSlices } from '../slices/work';
@@ -34,6 +35,8 @@ const HEARTBEAT_MS = 2000;
 export interface RunOptions extends EvaluateOptions {
   readonly ask?: Asker;
   readonly http?: Caller['http'];
+  /** The HTTP request that carried the script, for a framework's guards. */
+  readonly request?: IncomingMessage;
   /** Fires when the caller can no longer be reached. That cancels the script only if it waits for approval. */
   readonly callerGone?: AbortSignal;
   /** Only compile, and resolve to the names of the functions that the script may call as `value`. */
@@ -120,6 +123,17 @@ export class Evaluation implements CallHost {
       this.failures.delete(this.failures.keys().next().value as number);
   }
 
+  readonly timeCall = (log: CallLog, timeoutMs: number): (() => void) => {
+    const resume = this.clock.pause();
+    const clear = this.clock.after(timeoutMs, () =>
+      this.interrupt(limitErrors.callTimeoutError(log, timeoutMs)),
+    );
+    return () => {
+      clear();
+      resume();
+    };
+  };
+
   private execute(script: string): Promise<Outcome> {
     const { pool, catalog } = this.environment;
     const { compileOnly, auth } = this.runOptions;
@@ -144,7 +158,9 @@ export class Evaluation implements CallHost {
     if (isStoreCall(request.name))
       return this.run?.holdCalls(answerStoreCall(this, request.name, request).finally(claim.release));
     const fn = this.environment.catalog.functions.get(request.name);
-    if (this.calls.length >= this.limits.maxCalls) {
+    if (request.name === SLEEP) {
+      this.sleep(request);
+    } else if (this.calls.length >= this.limits.maxCalls) {
       this.interrupt(limitErrors.callLimitError(this.limits, request.line));
     } else if (fn?.kind !== 'api') {
       // A sandbox binds only what its caller may use, so this one can no longer be trusted.
@@ -155,6 +171,15 @@ export class Evaluation implements CallHost {
       return startCall(this, fn, request, log, claim);
     }
     claim.release();
+  }
+
+  private sleep({ id, line, args: [seconds] }: GuestCall): void {
+    const ms = typeof seconds === 'number' ? seconds * 1000 : Infinity;
+    const { leftMs } = this.clock;
+    if (ms < leftMs) return void this.clock.after(ms, () => this.run?.reply(id, {}));
+    const error = limitErrors.sleepError(this.limits, leftMs, line);
+    this.failed(id, error, false);
+    this.run?.reply(id, { error: error.message });
   }
 
   private timeOut(): void {

@@ -1,17 +1,25 @@
 // What becomes of an exception from the author's code.
-import { isLuaError, messageOf } from '../service/thrown';
+import { type LuaError, UncertainError } from '../service/lua-error';
+import { scriptErrorOf } from '../service/script-error';
+import { messageOf } from '../service/thrown';
 import type { Logger } from './options';
 
-/** What the model may read of something that the author's code threw. */
-export function exceptionText(thrown: unknown, maskErrors: boolean | undefined): string {
-  if (maskErrors && !isLuaError(thrown)) return 'an internal error occurred. The server has logged it.';
-  return messageOf(thrown) ?? 'an error with no message occurred.';
+/** What the model may read of something that the author's code threw. `meant` is its `scriptErrorOf`. */
+export function exceptionText(thrown: unknown, meant: LuaError | undefined, maskErrors = false): string {
+  if (maskErrors && !meant) return 'an internal error occurred. The server has logged it.';
+  return messageOf(meant ?? thrown) ?? 'an error with no message occurred.';
+}
+
+/** Whether the author should hear of it. A script can read the reason of an HTTP 500, but it is a fault too. */
+export function isFault(thrown: unknown, meant: LuaError | undefined): boolean {
+  return meant === undefined || (meant !== thrown && meant instanceof UncertainError);
 }
 
 /** Logs what the author's validators, transforms and getters threw while a value of `owner` was marshaled. */
 export function logThrown(logger: Logger, owner: string, thrown: readonly unknown[] = []): void {
   for (const error of thrown) {
-    if (!isLuaError(error)) logger.error(`A validator, transform or getter of ${owner} threw`, error);
+    if (isFault(error, scriptErrorOf(error)))
+      logger.error(`A validator, transform or getter of ${owner} threw`, error);
   }
 }
 

@@ -14,7 +14,7 @@ export class HandlerContext implements CallContext {
   complaint: string | undefined;
 
   constructor(
-    private readonly shared: SharedContext,
+    readonly shared: SharedContext,
     private readonly functionName: string,
     private readonly onAbort: (message: string) => void,
     /** The run that is waiting for this call, while it is. */
@@ -72,6 +72,10 @@ export class HandlerContext implements CallContext {
 
   get signal(): AbortSignal {
     return this.shared.signal;
+  }
+
+  get evaluationId(): string {
+    return this.shared.id;
   }
 
   get auth(): Auth | undefined {

@@ -1,5 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
 import { setMaxListeners } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import { Output } from '../reply/output';
 import type { Limits } from '../sandbox/limits';
 import type { Auth } from '../service/call-context';
@@ -17,6 +18,7 @@ export class SharedContext {
   readonly auth: Auth | undefined;
   /** No handler starts once this is set. */
   ended = false;
+  private knownId: string | undefined;
   private controller: AbortController | undefined;
   private readonly deferred: (() => unknown)[] = [];
   private cleanedUp = false;
@@ -24,11 +26,22 @@ export class SharedContext {
   constructor(
     limits: Limits,
     readonly logger: Logger,
-    private readonly options: EvaluateOptions & { readonly deliver?: Deliver },
+    private readonly options: EvaluateOptions & {
+      readonly deliver?: Deliver;
+      readonly request?: IncomingMessage;
+    },
   ) {
     this.output = new Output(limits);
     this.attachments = new Attachments(limits.valueBytes, options.deliver);
     this.auth = options.auth;
+  }
+
+  get id(): string {
+    return (this.knownId ??= globalThis.crypto.randomUUID());
+  }
+
+  get request(): IncomingMessage | undefined {
+    return this.options.request;
   }
 
   get signal(): AbortSignal {

@@ -10,12 +10,16 @@ import { Walk } from './walk';
 /** Above every allowed `valueDepth`, and below what the stack holds, whatever a sandbox sends. */
 const DEEPEST = 512;
 
-/** A copy of a script's value, as plain JSON. */
-export function* readJsonValue(value: unknown, walk: Walk): Work<unknown> {
+/** A copy of a script's value, as plain JSON. `readMark` gives what stands for a part that is none. */
+export function* readJsonValue(
+  value: unknown,
+  walk: Walk,
+  readMark: (mark: Mark, walk: Walk) => unknown = reportNotJson,
+): Work<unknown> {
   if (typeof value !== 'object' || value === null) return value;
-  if (isMark(value)) return reportNotJson(value, walk);
+  if (isMark(value)) return readMark(value, walk);
   if (isTooDeep(walk)) return undefined;
-  const read = (item: unknown): Work<unknown> => readJsonValue(item, walk);
+  const read = (item: unknown): Work<unknown> => readJsonValue(item, walk, readMark);
   const isReady = (item: unknown): boolean => typeof item !== 'object';
   return yield* Array.isArray(value) ? readItems(value, walk, read, isReady) : readEntries(value, walk, read);
 }

@@ -1,5 +1,6 @@
 import type { Failure, MarshalOptions } from '../catalog/binding';
-import { isLuaError, messageOf } from '../service/thrown';
+import { scriptErrorOf } from '../service/script-error';
+import { messageOf } from '../service/thrown';
 import { inSlices, waitFor, type Work } from '../slices/work';
 import { luaKey } from '../text/lua-names';
 
@@ -54,10 +55,11 @@ export class Walk {
   /** `failure` follows the path, as in "could not be checked". */
   reportThrown(failure: string, error: unknown, path: readonly Segment[] = this.path): void {
     if (this.thrown.length < MOST_LINES) this.thrown.push(error);
-    const isHidden = this.options.maskErrors === true && !isLuaError(error);
+    const meant = scriptErrorOf(error, this.options.mapError);
+    const isHidden = this.options.maskErrors === true && !meant;
     this.report(
       (at) =>
-        `${at} ${failure}: ${isHidden ? 'internal error' : (messageOf(error) ?? 'an error without a message')}`,
+        `${at} ${failure}: ${isHidden ? 'internal error' : (messageOf(meant ?? error) ?? 'an error without a message')}`,
       path,
     );
   }

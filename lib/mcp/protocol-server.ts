@@ -11,6 +11,7 @@ import {
   ReadResourceRequestSchema,
   type ResourceLink,
 } from '@modelcontextprotocol/sdk/types.js';
+import type { IncomingMessage } from 'node:http';
 import type { Asker } from '../evaluation/approvals';
 import { instructions } from '../reference/help';
 import { fieldNotes } from '../reference/luadoc';
@@ -54,6 +55,7 @@ export interface Connection {
   readonly http?: Caller['http'];
   /** The caller of one request, where each carries its own credentials. The default is `auth`. */
   readonly authOf?: (extra: RequestExtra) => Auth | undefined;
+  readonly requestOf?: (extra: RequestExtra) => IncomingMessage;
   /** Gives a signal that fires when the sender of a request can answer no more questions about it. */
   readonly goneOf: (extra: RequestExtra) => AbortSignal;
   /** Gives the signal that cancels a request. The default is the SDK's, after which no reply is sent. */
@@ -90,6 +92,7 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
     const { content, isError } = await callTool(runtime, params.name, params.arguments, {
       signal: signalOf(extra),
       auth: authOf(extra),
+      request: connection.requestOf?.(extra),
       http: connection.http,
       ask: connection.ask ?? elicitationAsker(server, extra),
       callerGone: connection.ask ? undefined : connection.goneOf(extra),
@@ -121,7 +124,12 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
   }));
 
   server.setRequestHandler(GetPromptRequestSchema, async ({ params }, extra) => {
-    const options = { signal: signalOf(extra), auth: authOf(extra), onProgress: progressNotifier(extra) };
+    const options = {
+      signal: signalOf(extra),
+      auth: authOf(extra),
+      request: connection.requestOf?.(extra),
+      onProgress: progressNotifier(extra),
+    };
     const rendered = await renderPrompt(runtime, params.name, params.arguments ?? {}, options);
     if ('fault' in rendered) {
       // McpError would repeat the code inside the message.

@@ -39,6 +39,11 @@ export const ENVIRONMENT_FUNCTIONS: readonly GuestFunction[] = [
     ['param fn function # The API function itself.', 'param args? table', 'return any[]'],
   ),
   guestFunction(
+    'sleep(seconds: number)',
+    "Wait, as between two polls of a job, while other parallel tasks run. It counts towards the script's time limit.",
+    ['param seconds number # It can have a fraction.'],
+  ),
+  guestFunction(
     'keep(value: any) -> string',
     'Store a copy of a value for an hour, and return its handle, which the reply also shows. It can hold anything but functions, coroutines and metatables.',
     ['param value any', 'return string'],

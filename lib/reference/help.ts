@@ -1,6 +1,6 @@
 import { absenceOf } from '../catalog/function-source';
 import { type Catalog, type CatalogFunction, type CatalogService, namespacesOf } from '../catalog/model';
-import { storeAdvice } from './environment';
+import { offers, storeAdvice } from './environment';
 import { offersAllPages } from './paging';
 import { shapeLines, signature, signatureLine, summary } from './signature';
 import { tagsText } from './tags';
@@ -51,7 +51,7 @@ export function helpText(about: Introduction, catalog: Catalog): string {
     `Values: lists start at 1. null arrives as nil in a field and as json.null in a list; send json.null for an explicit null. A table that you send or return is a list or has string keys. Integers have 64 bits; one past 2^53 arrives as a string of digits, which tonumber reads exactly. Dates are ISO 8601 strings.`,
     storeAdvice(catalog).join(' '),
     `Libraries: string, table, math, utf8, coroutine, json.encode, json.decode, os.time, os.date, os.clock and os.difftime (local time is ${about.timeZone}). There are no files, network or other modules. print shows a table's contents.`,
-    `Limits: ${timeoutMs / 1000} s and ${maxCalls} API calls for a script, and ${outputChars} characters for a reply.`,
+    `Limits: ${timeoutMs / 1000} s and ${maxCalls} API calls for a script, and ${outputChars} characters for a reply.${offers(catalog, 'sleep') ? ' sleep(seconds) waits within that time.' : ''}`,
     about.help?.trim() ?? '',
   ]
     .filter((paragraph) => paragraph !== '')

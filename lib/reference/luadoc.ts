@@ -79,6 +79,7 @@ function functionLines(fn: ApiFunction, catalog: Catalog): string[] {
     ...comment(fn.description),
     '---',
     `---Effect: ${EFFECT_TEXT[fn.effect]}`,
+    ...(fn.timeoutMs ? [`---A call may take ${fn.timeoutMs / 1000} s, beyond the script's time limit.`] : []),
     ...comment(pagingAdvice(fn, catalog) ?? ''),
     ...fn.examples.flatMap((example) => ['---', '---Example:', ...comment(fenced(example))]),
     ...(fn.deprecated === undefined ? [] : [`---@deprecated ${oneLine(fn.deprecated)}`.trimEnd()]),

@@ -21,6 +21,20 @@ export function timeoutError({ timeoutMs }: Limits, waiting: Waiting): Evaluatio
   };
 }
 
+export function callTimeoutError({ name, line }: Waiting[number], timeoutMs: number): EvaluationError {
+  const message = `${name}: this function's own time limit of ${timeoutMs} ms was reached. Ask for less in each call.`;
+  return { kind: 'timeout', message, line };
+}
+
+export function sleepError({ timeoutMs }: Limits, leftMs: number, line?: number): EvaluationError {
+  const left = Math.max(0, Math.floor(leftMs / 100) / 10);
+  return {
+    kind: 'timeout',
+    message: `sleep: only ${left} s are left of the time limit of ${timeoutMs} ms (timeoutMs). It takes seconds. To wait longer, return what you need to go on, and check again in another script.`,
+    line,
+  };
+}
+
 export function cancelledError(cause: string, waiting: Waiting): EvaluationError {
   return { kind: 'cancelled', message: `${cause}${waitingFor(waiting)}.`, line: waiting[0]?.line };
 }

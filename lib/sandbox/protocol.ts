@@ -29,6 +29,8 @@ export const ERRORS_REMEMBERED = 50;
 /** The calls that the server answers itself. No Lua function can have such a name. */
 export type StoreCall = ':keep' | ':kept' | ':attach';
 
+export const SLEEP = ':sleep';
+
 /** The most that one kept value can be. A database's client handles it in one step, while the server stands still. */
 export const KEPT_BYTES = 16 * 1024 * 1024;
 

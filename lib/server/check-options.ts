@@ -36,6 +36,7 @@ const SERVER: Record<keyof LuaServerOptions, OptionKind<unknown>> = {
   limits: OBJECT,
   readOnly: FLAG,
   maskErrors: FLAG,
+  mapError: FUNCTION,
   swagger: FLAG,
   approve: FUNCTION,
   aroundCall: FUNCTION,

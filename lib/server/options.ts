@@ -3,6 +3,7 @@ import type { Approval, Call, Logger } from '../evaluation/options';
 import type { CallRecord, EvaluationError } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
 import type { Auth } from '../service/call-context';
+import type { LuaError } from '../service/lua-error';
 import { LuaService } from '../service/lua-service';
 import type { Store } from '../store/store';
 
@@ -60,6 +61,11 @@ export interface LuaServerOptions {
   readonly readOnly?: boolean;
   /** Hides the message of every exception but {@link LuaError} from the model. */
   readonly maskErrors?: boolean;
+  /**
+   * May turn an exception of your code into a {@link LuaError}, whose message the model reads. For a write, that
+   * also says that nothing was changed. Nest's `HttpException` needs no mapping.
+   */
+  readonly mapError?: (thrown: unknown) => LuaError | undefined;
   /** Lets `@ApiProperty`, its variants and the Swagger compiler plugin declare, type and describe fields. */
   readonly swagger?: boolean;
   /** Decides on destructive calls. Without it, the person at the client or terminal is asked. */

@@ -1,11 +1,11 @@
 import type { CatalogPrompt, ValueType } from '../catalog/model';
-import { exceptionText, logThrown } from '../evaluation/exceptions';
+import type { RunOptions } from '../evaluation/evaluation';
+import { exceptionText, isFault, logThrown } from '../evaluation/exceptions';
 import { HandlerContext } from '../evaluation/handler-context';
-import type { EvaluateOptions } from '../evaluation/options';
 import { untilAborted } from '../evaluation/promises';
 import { SharedContext } from '../evaluation/shared-context';
 import { currentCall } from '../service/call-context';
-import { isLuaError } from '../service/thrown';
+import { scriptErrorOf } from '../service/script-error';
 import { inSlices } from '../slices/work';
 import { shorten } from '../text/cut-text';
 import { suggestName } from '../text/did-you-mean';
@@ -24,7 +24,7 @@ export async function renderPrompt(
   runtime: Runtime,
   name: string,
   args: Record<string, string>,
-  options: EvaluateOptions,
+  options: RunOptions,
 ): Promise<RenderedPrompt> {
   const { prompts } = runtime.catalogFor(options.auth);
   const prompt = prompts.get(name);
@@ -57,6 +57,7 @@ async function render(
 ): Promise<RenderedPrompt> {
   const { name, description } = prompt;
   try {
+    await prompt.admit?.(prompt.parameters.map((parameter) => args[parameter.name]));
     const checked = await inSlices(prompt.readArguments(args, options));
     if (!checked.ok) {
       logThrown(logger, name, checked.thrown);
@@ -66,9 +67,10 @@ async function render(
     context.raiseComplaint();
     return { description, messages: messagesOf(result) };
   } catch (thrown) {
-    if (!isLuaError(thrown) && !context.signal.aborted) logger.error(`The prompt ${name} threw`, thrown);
-    const message = `${name}: ${exceptionText(thrown, options.maskErrors)}`;
-    return { fault: isLuaError(thrown) ? 'caller' : 'server', message };
+    const meant = scriptErrorOf(thrown, options.mapError);
+    const fault = isFault(thrown, meant) ? 'server' : 'caller';
+    if (fault === 'server' && !context.signal.aborted) logger.error(`The prompt ${name} threw`, thrown);
+    return { fault, message: `${name}: ${exceptionText(thrown, meant, options.maskErrors)}` };
   }
 }
 

@@ -15,7 +15,7 @@ import type { Auth } from '../service/call-context';
 import { type Effect, EFFECTS } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
 import { inSlices } from '../slices/work';
-import { buildCatalog } from '../sources/build-catalog';
+import { buildCatalog, type ClassOptions } from '../sources/build-catalog';
 import { ServerStore } from '../store/server-store';
 import { checkServerOptions } from './check-options';
 import { safeLogger } from './logger';
@@ -27,6 +27,9 @@ interface Cancellable {
   cancel(cause: string): void;
 }
 
+/** By a server's options, what the framework that made the server adds to them. No author can give it. */
+export const frameworks = new WeakMap<LuaServerOptions, ClassOptions>();
+
 /** A server's lifetime, free of tools and transports: its catalog, its services and its sandboxes. */
 export class Runtime {
   readonly options: LuaServerOptions;
@@ -36,6 +39,7 @@ export class Runtime {
   readonly store: ServerStore;
   /** The command line can turn this on before the first use. */
   readOnly: boolean;
+  private readonly framework: ClassOptions | undefined;
   private readonly pool: SandboxPool;
   private catalogs: VisibleCatalogs;
   /** Set while the catalog lacks functions that are known only once their services have started. */
@@ -51,6 +55,7 @@ export class Runtime {
     const { options, sandbox, problems } = checkServerOptions(given);
     const { limits, timeZone } = sandbox;
     this.options = options;
+    this.framework = frameworks.get(given);
     this.limits = limits;
     this.logger = safeLogger(options.logger);
     this.store = new ServerStore(options.name, options.store, this.logger.error);
@@ -158,7 +163,7 @@ export class Runtime {
     const built = buildCatalog(
       [this.about.builtins, ...this.options.services],
       this.options.documentation ?? [],
-      { swagger: this.options.swagger, warn: (message) => this.warn(message) },
+      { ...this.framework, swagger: this.options.swagger, warn: (message) => this.warn(message) },
     );
     const problems = [...found, ...built.problems];
     if (problems.length > 0) throw new DefinitionError(problems);

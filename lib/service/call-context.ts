@@ -46,6 +46,8 @@ export interface CallContext {
   attach(name: string, content: Uint8Array | string, mimeType?: string): void;
   /** The caller, if the evaluation has one. */
   readonly auth: Auth | undefined;
+  /** The same for all calls of one script, and for no other, as a key for logs or a cache. */
+  readonly evaluationId: string;
   /** Runs `cleanUp` when the evaluation ends, however it ends. The last one deferred runs first. */
   defer(cleanUp: () => unknown): void;
 }

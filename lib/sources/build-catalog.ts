@@ -11,6 +11,8 @@ import { checkDefaults } from './classes/marshal/check-defaults';
 import { reflectService } from './classes/reflect-service';
 import { ShapeRegistry } from './classes/types/shape-registry';
 
+export type { ClassOptions };
+
 /** The catalog of some services, whatever their sources, with every mistake in them. It never throws for one. */
 export function buildCatalog(
   services: readonly LuaService[],
@@ -30,5 +32,6 @@ export function reflectServices(services: readonly LuaService[], options?: Class
   );
   shapes.finish();
   const names = new ShapeNames();
-  return entries.map((entry) => ('reflect' in entry ? entry.reflect(names) : entry));
+  const parts = entries.map((entry) => ('reflect' in entry ? entry.reflect(names) : entry));
+  return options?.adopt ? parts.map(options.adopt) : parts;
 }

@@ -2,11 +2,13 @@ import {
   anyArgument,
   argument,
   argumentCount,
+  badArgument,
   fields,
   type FieldSource,
   globalsOf,
   type LuaState,
   type NativeFunction,
+  numberArgument,
   push,
   raise,
   stringArgument,
@@ -16,6 +18,7 @@ import {
   type Value,
 } from '../../lua';
 import { createState, librariesOf, LIBRARY_NAMES } from '../../lua/libraries';
+import { SLEEP } from '../../sandbox/protocol';
 import type { Host } from '../host';
 import { decodeJson } from '../values/decode';
 import { encodeJson } from '../values/encode';
@@ -48,6 +51,7 @@ const BUILT_INS = new Map<string, (L: LuaState, host: Host) => number>([
   ['parallel', (L, host) => parallel(L, host.scheduler)],
   ['parallel_map', (L, host) => parallelMap(L, host.scheduler)],
   ['all_pages', allPages],
+  ['sleep', sleep],
   ['keep', keep],
   ['kept', kept],
   ['attach', attach],
@@ -84,6 +88,17 @@ function callApi(L: LuaState, host: Host, name: string): number {
   return host.scheduler.wait(L, call, () => {
     const value = resultOf(L, host, call, line);
     return call.payload ? push(L, value) : 0;
+  });
+}
+
+/** The server keeps the time, since a sandbox can wait only for its pipe. */
+function sleep(L: LuaState, host: Host): number {
+  const seconds = numberArgument(L, 1);
+  if (!(seconds >= 0)) return badArgument(L, 1, 'a number of seconds, 0 or more, expected');
+  const { call, line } = startCall(L, host, SLEEP, [Math.min(seconds, 2 ** 31)]);
+  return host.scheduler.wait(L, call, () => {
+    resultOf(L, host, call, line);
+    return 0;
   });
 }
 

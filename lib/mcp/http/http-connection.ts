@@ -22,6 +22,7 @@ export interface Exchange {
 
 /** What travels through the SDK with each message of a POST. */
 interface Post {
+  readonly request: IncomingMessage;
   readonly auth: Auth | undefined;
   readonly sender: Sender;
   readonly dropped: AbortSignal;
@@ -56,6 +57,7 @@ export class HttpConnection {
       ask,
       http: { sessionId },
       authOf: (extra) => postOf(extra).auth,
+      requestOf: (extra) => postOf(extra).request,
       goneOf: (extra) => postOf(extra).dropped,
       revisionOf: (extra) => extra.requestInfo?.headers['mcp-protocol-version'],
       signalOf: ({ signal, authInfo }) => {
@@ -85,7 +87,7 @@ export class HttpConnection {
     if (response.closed) dropped.abort();
     response.once('close', () => response.writableEnded || dropped.abort());
     const sender = senderOf(request, auth, arrivedAt, this.sessionId);
-    const post: Post = { auth, sender, dropped: dropped.signal };
+    const post: Post = { request, auth, sender, dropped: dropped.signal };
     // The SDK takes the caller from `request.auth` at once; the app that mounts us may own that field.
     const shared = request as IncomingMessage & { auth?: never };
     const own = { auth: shared.auth };

@@ -18,7 +18,7 @@ const ADVICE: readonly (readonly [names: string, advice: string])[] = [
     NO_ACCESS,
   ],
   ['os.exit exit', 'End the script with return.'],
-  ['sleep wait setTimeout task os.sleep', 'A script cannot sleep: API calls wait for their own results.'],
+  ['wait delay setTimeout task os.sleep', 'Use sleep(seconds). API calls wait for their own results.'],
   ['console log puts println printf pprint dump inspect warn', 'Use print, which also shows tables.'],
   ['JSON cjson stringify parse dumps loads', 'Use json.encode(value) and json.decode(text).'],
   ['Promise asyncio', 'Overlap calls with parallel({ fn1, fn2 }) or parallel_map(list, fn).'],

@@ -1,5 +1,6 @@
 // What it takes, beyond the catalog's types, to turn a script's values into the author's classes and back.
 import type { Direction, Field } from '../../catalog/model';
+import type { ServicePart } from '../../catalog/service-part';
 import type { Work } from '../../slices/work';
 import type { ResultWatch } from './marshal/result-watch';
 
@@ -20,6 +21,8 @@ export interface ClassOptions {
   readonly whitelist?: boolean;
   /** As for class-transformer's `excludeExtraneousValues`: only what has `@Expose` is in results. */
   readonly exposedOnly?: boolean;
+  /** Set when a framework runs the guards and the like that methods have, and fills some parameters. */
+  readonly adopt?: (part: ServicePart) => ServicePart;
   /** Tells the author, and never a script. */
   readonly warn?: (message: string) => void;
 }

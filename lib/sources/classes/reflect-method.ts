@@ -4,6 +4,7 @@ import {
   ANYTHING,
   EFFECT,
   FLAG,
+  MILLISECONDS,
   type OptionKind,
   type OptionsOf,
   readOptions,
@@ -29,6 +30,7 @@ const FUNCTION_OPTIONS = {
   nullable: FLAG,
   effect: EFFECT,
   scopes: TEXTS,
+  timeoutMs: MILLISECONDS,
 };
 
 const PROMPT_OPTIONS = { name: TEXT, title: TEXT, scopes: TEXTS };
@@ -70,6 +72,8 @@ export function reflectFunction(
     returns,
     effect: options.effect ?? 'write',
     scopes: options.scopes?.slice() ?? [],
+    timeoutMs: options.timeoutMs,
+    member: method.member,
     binding: new MethodBinding(
       parameters,
       returns,
@@ -100,6 +104,7 @@ export function reflectPrompt(
     description,
     parameters,
     scopes: options.scopes?.slice() ?? [],
+    member: method.member,
     readArguments: (args, marshalOptions) => readPromptArguments({ parameters }, args, marshalOptions),
     invoke: invoker(service, method.member),
   };

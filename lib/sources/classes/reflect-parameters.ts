@@ -3,6 +3,7 @@ import { ANYTHING, FLAG, optionKind, readOptions } from '../../catalog/option-ch
 import type { Usage } from '../../decorators/records';
 import { isLuaIdentifier } from '../../text/lua-names';
 import { type AnyClass, designOf, ownUsages } from './class-lineage';
+import { nestParametersOf } from './nest-marks';
 import { dedent } from './reflect-doc';
 import { type Decorations, readDecorations, UNDECORATED } from './types/declaration';
 import { defaultAsJson } from './types/default-as-json';
@@ -37,10 +38,17 @@ export function reflectParameters(method: Method, shapes: ShapeRegistry): FieldD
     unknown[] | undefined;
   const count = Math.max(method.arity, annotations?.length ?? 0, ...usages.map(({ index = 0 }) => index + 1));
 
+  const filled = shapes.options.adopt ? nestParametersOf(lineage, member).map(({ index }) => index) : [];
+
   const parameters: FieldDraft[] = [];
   for (let index = 0; index < count; index += 1) {
     const own = usages.filter((candidate) => candidate.index === index);
     const usage = own[0];
+    if (filled.includes(index)) {
+      if (usage)
+        complain(site, `has both @Param and a decorator of Nest's on parameter ${index + 1}. Keep one.`);
+      continue;
+    }
     if (usage === undefined || own.length > 1) {
       const amount = usage === undefined ? 'no' : 'more than one';
       complain(

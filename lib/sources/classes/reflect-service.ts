@@ -4,6 +4,7 @@ import type { Placed, ServicePart } from '../../catalog/service-part';
 import { hasStandardDecorator, usagesOf } from '../../decorators/records';
 import { LuaService } from '../../service/lua-service';
 import { type AnyClass, descriptorOf, lineageOf } from './class-lineage';
+import { refuseMarks } from './nest-marks';
 import { reflectDoc, UNDOCUMENTED, withExamples } from './reflect-doc';
 import { reflectFunction, reflectPrompt } from './reflect-method';
 import { ShapeRegistry } from './types/shape-registry';
@@ -58,6 +59,7 @@ function reflectInstance(instance: LuaService, shapes: ShapeRegistry): ServicePa
         'is documented but not served. Add @LuaFunction() or @Prompt(), with the parentheses.',
       );
     }
+    if (shapes.options.adopt === undefined) refuseMarks(memberSite, lineage, member);
     const method = { site: memberSite, lineage, member, arity: implementation.length };
     if (decorators.has('LuaFunction'))
       functions.push({

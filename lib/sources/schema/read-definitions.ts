@@ -3,6 +3,7 @@ import {
   ANYTHING,
   EFFECT,
   FUNCTION,
+  MILLISECONDS,
   optionKind,
   readOptions,
   TEXT,
@@ -10,12 +11,12 @@ import {
 } from '../../catalog/option-checker';
 import { didYouMean } from '../../text/did-you-mean';
 import { isSchemaObject, type SchemaObject, tableAt, typesOf, WIDENING } from './document/keywords';
-import type { SchemaFunction } from './schema-function';
+import type { OfferedFunction, SchemaFunction } from './schema-function';
+import { asJsonSchema, standardOf } from './standard-schema';
 
-/** Zod's and its like's own schemas have a `type` too, and would pass for one that allows anything. */
-const SCHEMA = optionKind<SchemaObject>(
-  "a JSON Schema as a plain object; convert a validation library's schema first",
-  (value) => isSchemaObject(value) && !('~standard' in value && !('$schema' in value)),
+const SCHEMA = optionKind<object>(
+  "a JSON Schema as a plain object, or a Standard Schema such as zod's",
+  (value) => isSchemaObject(value) || standardOf(value) !== undefined,
 );
 
 const SERVICE = {
@@ -31,6 +32,7 @@ const DEFINITION = {
   outputSchema: SCHEMA,
   effect: EFFECT,
   scopes: TEXTS,
+  timeoutMs: MILLISECONDS,
   handler: FUNCTION,
 };
 
@@ -40,14 +42,14 @@ const NEEDED = ['name', 'description', 'inputSchema', 'handler'] as const;
 export function readDefinitions(
   site: Site,
   given: unknown,
-): { description: string; functions: SchemaFunction[] } {
+): { description: string; functions: OfferedFunction[] } {
   const { description = '', functions } = readOptions(site, 'its constructor', given, SERVICE);
   if (functions === undefined && site.problems.length === 0)
     complain(site, 'has no functions. Give a list of them.');
-  const sound = (functions ?? []).filter((entry, index): entry is SchemaFunction => {
+  const sound = (functions ?? []).flatMap((entry, index) => {
     const name = isSchemaObject(entry) && TEXT.accepts(entry.name) ? entry.name : undefined;
     const place = name === undefined ? `${site.place} functions[${index}]` : placeOf(site.place, name);
-    return isSound({ place, problems: site.problems }, entry);
+    return readDefinition({ place, problems: site.problems }, entry) ?? [];
   });
   return { description, functions: sound };
 }
@@ -56,9 +58,12 @@ export function placeOf(service: string, original: string): string {
   return `${service} function ${JSON.stringify(original)}`;
 }
 
-function isSound(site: Site, entry: unknown): boolean {
+function readDefinition(site: Site, entry: unknown): OfferedFunction | undefined {
   const known = site.problems.length;
-  const { inputSchema } = readOptions(site, 'its definition', entry, DEFINITION);
+  const given = readOptions(site, 'its definition', entry, DEFINITION);
+  const inputSchema = (given.inputSchema && asJsonSchema(site, given.inputSchema, 'input')) as
+    SchemaObject | undefined;
+  const outputSchema = given.outputSchema && asJsonSchema(site, given.outputSchema, 'output');
   const missing = isSchemaObject(entry) ? NEEDED.filter((option) => entry[option] === undefined) : [];
   if (missing.length > 0) complain(site, `is incomplete. Give its ${missing.join(' and ')}.`);
   if (inputSchema?.type !== undefined && typesOf(inputSchema)?.includes('object') !== true) {
@@ -74,7 +79,11 @@ function isSound(site: Site, entry: unknown): boolean {
       `has an inputSchema that checks nothing. ${didYouMean(`{ properties: { ${stray}: ... } }`)}`,
     );
   }
-  return site.problems.length === known;
+  if (site.problems.length > known) return undefined;
+  const handler: SchemaFunction['handler'] = (args, context) =>
+    (entry as SchemaFunction).handler(args, context);
+  const definition = { ...given, inputSchema, outputSchema, handler } as SchemaFunction;
+  return { original: definition.name, definition, standard: standardOf(given.inputSchema) };
 }
 
 /** Fields given without `properties` around them are unknown keywords, which JSON Schema ignores. */

@@ -16,7 +16,7 @@ export interface Origin {
 }
 
 export function reflectSchemaFunction(
-  { definition, original, tags, deprecated }: OfferedFunction,
+  { definition, original, tags, deprecated, standard }: OfferedFunction,
   origin: Origin,
 ): ApiFunction {
   const { service, namespace } = origin.service;
@@ -48,11 +48,13 @@ export function reflectSchemaFunction(
     returns: output?.type ?? { kind: 'json' },
     effect: definition.effect ?? 'write',
     scopes: [...(definition.scopes ?? [])],
+    timeoutMs: definition.timeoutMs,
     // These documents stay unread until a call, so a function that is never called holds little memory.
     binding: new SchemaBinding(
       new SchemaDocument(inputSchema),
       outputSchema && new SchemaDocument(outputSchema),
       origin.policy,
+      standard,
     ),
     invoke: ([args]) =>
       definition.handler(args as Record<string, unknown>, currentCall.getStore() as CallContext),

@@ -28,7 +28,7 @@ export function reflectSchemaService(instance: LuaService, options: unknown, nam
   const offer = {
     site,
     description,
-    functions: functions.map((definition) => ({ original: definition.name, definition })),
+    functions,
     policy: { trustsSchemas: true, fillsDefaults: true },
     renameAdvice: 'Rename one',
   };

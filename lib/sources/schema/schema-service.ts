@@ -4,13 +4,13 @@ import type * as Reflection from './reflect-schema-service';
 import type { SchemaFunction } from './schema-function';
 
 /** What a {@link SchemaService} is made from. */
-export interface SchemaServiceOptions {
+export interface SchemaServiceOptions<Inputs extends readonly object[] = readonly object[]> {
   /** The Lua table that holds the functions. Without it they are globals. */
   readonly namespace?: string;
   /** What the service is for, as the help text says it. */
   readonly description?: string;
   /** The functions, in the order in which they are listed. */
-  readonly functions: readonly SchemaFunction[];
+  readonly functions: { readonly [Index in keyof Inputs]: SchemaFunction<Inputs[Index]> };
 }
 
 /**
@@ -32,14 +32,14 @@ export interface SchemaServiceOptions {
  * });
  * ```
  */
-export class SchemaService extends LuaService {
+export class SchemaService<const Inputs extends readonly object[] = readonly object[]> extends LuaService {
   /** The Lua table that holds the functions. Without it they are globals. */
   override readonly namespace?: string;
 
   /** Mistakes in the options are reported by the {@link LuaServer} constructor, with all the others. */
-  constructor(options: SchemaServiceOptions) {
+  constructor(options: SchemaServiceOptions<Inputs>) {
     super();
-    this.namespace = (options as SchemaServiceOptions | undefined)?.namespace;
+    this.namespace = (options as typeof options | undefined)?.namespace;
     const { reflectSchemaService } = require('./reflect-schema-service') as typeof Reflection;
     functionSources.set(this, {
       isFoundLate: false,

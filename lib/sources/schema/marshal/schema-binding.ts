@@ -9,6 +9,7 @@ import { Walk } from '../../../marshal/walk';
 import { attemptWrite } from '../../../marshal/write-result';
 import { atOnce, type Work } from '../../../slices/work';
 import { SchemaDocument } from '../document/schema-document';
+import { type Standard, validateStandard } from '../standard-schema';
 import { validatorOf } from '../validation/validator';
 import { readSchemaArguments } from './read-schema-arguments';
 import { writeSchemaResult } from './write-schema-result';
@@ -34,12 +35,10 @@ export class SchemaBinding implements FunctionBinding {
     private readonly input: SchemaDocument,
     private readonly output: SchemaDocument | undefined,
     private readonly policy: SchemaPolicy,
+    private readonly standard?: Standard,
   ) {}
 
-  *readArguments(
-    [table]: readonly unknown[],
-    { approve, aroundCall }: MarshalOptions,
-  ): Work<Checked<unknown[]>> {
+  *readArguments([table]: readonly unknown[], options: MarshalOptions): Work<Checked<unknown[]>> {
     const validator = yield* validatorOf(this.input);
     if (validator instanceof Error && this.policy.trustsSchemas) {
       throw new Error(
@@ -48,18 +47,20 @@ export class SchemaBinding implements FunctionBinding {
     }
     const { variants } = this.input.root;
     const { fillsDefaults, sendsAsGiven } = this.policy;
-    return yield* readSchemaArguments(
+    const checked = yield* readSchemaArguments(
       {
         variants,
         fillsDefaults,
         sendsAsGiven,
         // The author's own handler expects a JavaScript number.
         sendsLongIntegers: !this.policy.trustsSchemas,
-        isPlain: !this.policy.takesWideTables || Boolean(approve ?? aroundCall),
+        isPlain: !this.policy.takesWideTables || Boolean(options.approve ?? options.aroundCall),
         validator: validator instanceof Error ? undefined : validator,
       },
       table,
     );
+    if (!checked.ok || !this.standard) return checked;
+    return yield* validateStandard(this.standard, checked.value[0], new Walk(['args'], options));
   }
 
   writeResult(value: unknown, limits: ValueLimits): Work<Written> {

@@ -1,0 +1,89 @@
+import { Logger } from '@nestjs/common';
+import type { ApplicationConfig, HttpAdapterHost, ModuleRef, ModulesContainer } from '@nestjs/core';
+import { DefinitionError, type DefinitionProblem } from '../catalog/definition-error';
+import { optionKind, readServerOptions } from '../catalog/option-checker';
+import { LuaServer } from '../lua-server';
+import type { LuaServerOptions } from '../server/options';
+import { frameworks } from '../server/runtime';
+import { adopt } from './adopt';
+import { Enhancers } from './enhancers';
+import { mount } from './mount';
+import type { YithModuleOptions } from './options';
+import { findServices } from './providers';
+
+const OWN_OPTIONS = {
+  path: optionKind<string>(
+    'a plain path such as "/mcp"',
+    (path) => /^\/?[\w./~-]*$/.test(path as string) && typeof path === 'string',
+  ),
+  services: optionKind<LuaServerOptions['services']>('a list', Array.isArray),
+  ignore: optionKind<NonNullable<YithModuleOptions['ignore']>>(
+    'a list of classes of interceptors, pipes or filters. A guard cannot be ignored',
+    (list) =>
+      Array.isArray(list) && list.every((type) => type?.prototype && !('canActivate' in type.prototype)),
+  ),
+};
+
+/** The server of one application, from the application's start to its end. */
+export class ServedApp {
+  /** Providers get this before all of them exist, so it can only pass its calls on to the server. */
+  readonly injectable = Object.create(LuaServer.prototype) as LuaServer;
+  private server: LuaServer | undefined;
+
+  constructor(
+    private readonly options: YithModuleOptions,
+    private readonly modules: ModulesContainer,
+    private readonly moduleRef: ModuleRef,
+    private readonly config: ApplicationConfig,
+    private readonly adapterHost: HttpAdapterHost,
+  ) {
+    for (const name of Object.getOwnPropertyNames(LuaServer.prototype)) {
+      if (name === 'constructor') continue;
+      Reflect.set(this.injectable, name, (...args: unknown[]): unknown => {
+        if (this.server)
+          return Reflect.apply(Reflect.get(this.server, name) as () => unknown, this.server, args);
+        throw new Error(
+          `LuaServer.${name} was used too early. Use it from onApplicationBootstrap on, or after app.init().`,
+        );
+      });
+    }
+  }
+
+  /** By now the app's middleware and routes are in place, and its handler of unknown paths is not. */
+  async onModuleInit(): Promise<void> {
+    const { path, services, ignore, ...given } = this.options;
+    const problems: DefinitionProblem[] = [];
+    const own = readServerOptions('', { path, services, ignore }, OWN_OPTIONS, problems);
+    const providers = await findServices(this.modules, own.services ?? [], problems);
+    const enhancers = new Enhancers(this.config, this.moduleRef, own.ignore ?? [], problems);
+    await enhancers.prepare(providers.values());
+    if (problems.length > 0) throw new DefinitionError(problems);
+
+    const logger = new Logger('Yith');
+    const options: LuaServerOptions = {
+      ...given,
+      swagger: given.swagger ?? true,
+      maskErrors: given.maskErrors ?? true,
+      logger: given.logger ?? {
+        error: (message, cause) =>
+          [message, cause].forEach(
+            (part) => part === undefined || logger.error(part instanceof Error ? part.stack : part),
+          ),
+      },
+      services: [...providers.keys()],
+    };
+    frameworks.set(options, { ...enhancers.fieldRules, adopt: (part) => adopt(part, providers, enhancers) });
+    this.server = new LuaServer(options);
+    const { httpAdapter } = this.adapterHost;
+    if (httpAdapter) mount(httpAdapter, own.path ?? '/mcp', this.server);
+  }
+
+  /** Any tool starts the services, so an `onStart` that fails stops the app's start. */
+  async onApplicationBootstrap(): Promise<void> {
+    await this.server?.callTool('help');
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.server?.close();
+  }
+}
