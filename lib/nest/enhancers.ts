@@ -132,7 +132,7 @@ export class Enhancers {
     if (needs.every((rule) => rule in this.fieldRules)) return;
     complain(
       site,
-      `has a ${sample.constructor.name} that removes fields, which can be honoured only for the whole app. Make it global, or put @Exclude() on those fields.`,
+      `has a ${sample.constructor.name} that removes fields, which can be honoured only for the whole app. Make it global, or put @Exclude() on those fields in its place.`,
     );
   }
 }

@@ -5,6 +5,8 @@ export interface ExampleReport {
   readonly failures: readonly string[];
   readonly ran: number;
   readonly compiled: number;
+  /** Whether a guard kept some example from running. `check` has no credentials. */
+  readonly isGuarded: boolean;
 }
 
 /**
@@ -16,12 +18,13 @@ export async function checkExamples(runtime: Runtime): Promise<ExampleReport> {
   await runtime.start();
   const auth = runtime.author;
   const bare = await runtime.evaluate('', { auth });
-  if (!bare.ok) return { failures: [bare.text], ran: 0, compiled: 0 };
+  if (!bare.ok) return { failures: [bare.text], ran: 0, compiled: 0, isGuarded: false };
 
   const { functions } = runtime.catalogFor(auth);
   const failures: string[] = [];
   let ran = 0;
   let compiled = 0;
+  let isGuarded = false;
   for (const fn of functions.values()) {
     if (fn.kind === 'guest') {
       const { value } = await runtime.evaluate(`return ${fn.name} ~= nil`, { auth });
@@ -39,11 +42,14 @@ export async function checkExamples(runtime: Runtime): Promise<ExampleReport> {
           return used?.kind === 'api' && used.effect === 'read';
         });
       if (onlyReads) result = await runtime.evaluate(example, { auth, checkResults: true, readOnly: true });
-      if (!result.ok) failures.push(`${fn.name}, example ${index + 1}: ${result.text}`);
+      const isRefused = result.error?.kind === 'denied' && fn.kind === 'api' && fn.admit !== undefined;
+      isGuarded ||= isRefused;
+      if (isRefused) compiled += 1;
+      else if (!result.ok) failures.push(`${fn.name}, example ${index + 1}: ${result.text}`);
       else if (fn.kind === 'api' && fn.service === runtime.about.builtins) continue;
       else if (onlyReads) ran += 1;
       else compiled += 1;
     }
   }
-  return { failures, ran, compiled };
+  return { failures, ran, compiled, isGuarded };
 }

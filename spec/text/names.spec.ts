@@ -25,13 +25,17 @@ test('Lua reads a quoted string back as the same text', async () => {
   expect((await api.evaluate(`return ${luaString(text)}`)).value).toBe(text);
 });
 
-test('every global of a script is one that no function may hide, except all_pages, which gives way', async () => {
+test('every global of a script is one that no function may hide, except the newer ones, which give way', async () => {
   const { value } = await api.evaluate(
     'local all = {} for name in pairs(_G) do all[#all + 1] = name end return all',
   );
   expect(value).toContain('print');
   expect((value as string[]).filter((name) => !LUA_GLOBALS.has(name) && !/^(api_|f1$)/.test(name))).toEqual([
     'all_pages',
+    'sleep',
+    'keep',
+    'kept',
+    'attach',
   ]);
 });
 

@@ -8,9 +8,9 @@ export const check: Command = {
   mostWords: 0,
   flags: {},
   async run({ runtime, write }) {
-    const { failures, ran, compiled } = await checkExamples(runtime);
+    const { failures, ran, compiled, isGuarded } = await checkExamples(runtime);
     const functions = authorsFunctions(runtime.about, runtime.catalogFor(runtime.author));
-    const counts = `Functions: ${functions.length}. Examples run: ${ran}. Only compiled, as they write: ${compiled}.`;
+    const counts = `Functions: ${functions.length}. Examples run: ${ran}. Only compiled, as they write${isGuarded ? ' or are guarded' : ''}: ${compiled}.`;
     const remarks = runtime.options.services.flatMap((service) => {
       const source = functionSources.get(service);
       return source?.absence?.problem ?? source?.remarks ?? [];

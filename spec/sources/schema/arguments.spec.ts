@@ -44,7 +44,7 @@ it('refuses in the words that decorated functions use, with Lua paths', () =>
       '{ customer = "ab", lines = { n = 1 } }':
         'args.lines must be a list, got a table with named fields (put even a single item in braces)',
       '{ customer = "ab", lines = { { n = 3.0 } } }': { customer: 'ab', lines: [{ n: 3 }] },
-      '{ customer = "ab", lines = { { n = -1e300 } } }': expect.stringContaining('integers are exact only'),
+      '{ customer = "ab", lines = { { n = -1e300 } } }': expect.stringContaining('a float is exact only'),
     },
   ));
 

@@ -29,7 +29,7 @@ function inputJudge({ dto, valid = [], queries = [], invalid = [] }: any) {
   if (!starts({ takes: dto })) return async () => 'does not start';
   let received;
   const name = api.declare((value) => void (received = value), {}, [{ type: () => dto }]);
-  const byNest = (body) => pipe.transform(structuredClone(body), { type: 'body', metatype: dto });
+  const byNest = (body) => pipe.transform(asJson(body), { type: 'body', metatype: dto });
   return async () => {
     for (const body of invalid) {
       await expect(byNest(body)).rejects.toBeDefined();

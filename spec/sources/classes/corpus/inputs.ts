@@ -212,15 +212,16 @@ class Snake {
 class Payment {
   @s.ApiProperty({ type: String }) @Transform(({ value }) => new Decimal(value)) amount: Decimal;
 }
-class Cat {
+class Animal {}
+class Cat extends Animal {
   @v.IsBoolean() purrs: boolean;
 }
-class Dog {
+class Dog extends Animal {
   @v.IsInt() tricks: number;
 }
 class Adoption {
   @v.ValidateNested()
-  @Type(() => Object, {
+  @Type(() => Animal, {
     discriminator: {
       property: 'kind',
       subTypes: [

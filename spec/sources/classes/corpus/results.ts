@@ -159,7 +159,7 @@ export const RESULTS = [
   { value: make(UserDraft, { email: 'a@example.com', password: 'x' }) },
   { value: make(UserWithToken, { id: 1, role: 'admin', ...token }) },
   { value: new Copied({ name: 'a', secret: 'b' }) },
-  { value: new Summary({ title: 'a', note: null }) },
+  { value: new Summary({ title: 'a', note: 'b' }) },
   { value: make(Card, { id: 'c', lastFour: '4242', number: '4242424242424242' }) },
   { value: make(Person, { first: 'A', last: 'B' }) },
   { value: make(Member, { team }) },

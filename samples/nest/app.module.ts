@@ -1,0 +1,36 @@
+import { ClassSerializerInterceptor, Module, ValidationPipe } from '@nestjs/common';
+import { APP_GUARD, APP_INTERCEPTOR, APP_PIPE } from '@nestjs/core';
+import { JwtModule, JwtService } from '@nestjs/jwt';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { randomUUID } from 'node:crypto';
+import { YithModule } from 'yith/nest';
+import { JwtGuard, type User } from './auth';
+import { Claim } from './claim';
+import { ClaimsController } from './claims.controller';
+import { ClaimsFunctions } from './claims.functions';
+import { ClaimsService } from './claims.service';
+
+@Module({
+  imports: [
+    TypeOrmModule.forRoot({ type: 'sqljs', entities: [Claim], synchronize: true }),
+    TypeOrmModule.forFeature([Claim]),
+    JwtModule.register({ global: true, secret: randomUUID() }),
+    YithModule.forRootAsync({
+      inject: [JwtService],
+      useFactory: (jwt: JwtService) => ({
+        name: 'expenses',
+        version: '1.0.0',
+        authenticate: async (token) => ({ subject: (await jwt.verifyAsync<User>(token)).sub }),
+      }),
+    }),
+  ],
+  controllers: [ClaimsController],
+  providers: [
+    ClaimsService,
+    ClaimsFunctions,
+    { provide: APP_GUARD, useClass: JwtGuard },
+    { provide: APP_PIPE, useValue: new ValidationPipe({ transform: true, whitelist: true }) },
+    { provide: APP_INTERCEPTOR, useClass: ClassSerializerInterceptor },
+  ],
+})
+export class AppModule {}

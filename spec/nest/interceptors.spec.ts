@@ -1,0 +1,160 @@
+import * as nest from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import { ApiProperty } from '@nestjs/swagger';
+import { Expose, Transform } from 'class-transformer';
+import { IsBoolean } from 'class-validator';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { catchError, map, throwError, timeout } from 'rxjs';
+import { LuaService, Nothing, Param } from 'yith';
+import { Served, useApps } from './app';
+
+const start = useApps();
+const piping = (...operators) => ({ intercept: (_context, next) => next.handle().pipe(...operators) });
+
+class Account {
+  @ApiProperty() @Expose() name: string;
+  @ApiProperty() email: string;
+}
+
+class Options {
+  @Transform(({ value }) => value === 'true', { toClassOnly: true }) @IsBoolean() dryRun: boolean;
+  @ApiProperty({ required: false }) isAdmin?: boolean;
+}
+
+class Api extends LuaService {
+  @Served(Account) account() {
+    return { name: 'a', email: 'a@example.com' };
+  }
+  @Served(Boolean) isDry(@Param('options') options: Options) {
+    return options.dryRun;
+  }
+  @Served() echo(@Param('text') text: string) {
+    return text;
+  }
+  @Served(Nothing) nothing() {}
+}
+
+async function evaluatorWith(prepare, options = {}) {
+  const { server } = await start({ providers: [Api], prepare, options });
+  return (code) => server.evaluate(code);
+}
+
+it('lets an interceptor filter a result, and takes off the envelope of another', async () => {
+  const hide = piping(map((value: any) => (value?.email ? { ...value, email: 'hidden' } : value)));
+  const evaluate = await evaluatorWith((app) =>
+    app.useGlobalInterceptors(piping(map((data) => ({ ok: true, data }))), hide),
+  );
+  expect((await evaluate('nothing() return { account(), echo("x") }')).value).toEqual([
+    { name: 'a', email: 'hidden' },
+    'x',
+  ]);
+});
+
+it("runs the app's own pipes, and no transform twice", async () => {
+  const trim = { transform: (value) => (typeof value === 'string' ? value.trim() : value) };
+  const evaluate = await evaluatorWith((app) =>
+    app.useGlobalPipes(new nest.ValidationPipe({ transform: true }), trim),
+  );
+  expect((await evaluate('return { echo(" x "), is_dry({ dryRun = true, isAdmin = true }) }')).value).toEqual(
+    ['x', true],
+  );
+});
+
+it("follows the app's whitelist and excludeExtraneousValues", async () => {
+  const evaluate = await evaluatorWith((app) =>
+    app
+      .useGlobalPipes(new nest.ValidationPipe({ whitelist: true }))
+      .useGlobalInterceptors(
+        new nest.ClassSerializerInterceptor(new Reflector(), { excludeExtraneousValues: true }),
+      ),
+  );
+  expect((await evaluate('account()')).value).toEqual({ name: 'a' });
+  expect((await evaluate('is_dry({ dryRun = true, isAdmin = true })')).text).toContain(
+    'unknown field options.isAdmin',
+  );
+});
+
+describe('the record of a write', () => {
+  const conflict = catchError(() => throwError(() => new nest.ConflictException('No')));
+  const refuse = map(() => {
+    throw new nest.ForbiddenException('No');
+  });
+
+  it.each([
+    ['a handler whose failure it explains', [conflict], () => Promise.reject(new Error()), 'failed'],
+    ['a handler that is still running', [timeout(1), conflict], () => sleep(50), 'unknown'],
+    ['a handler that has finished', [refuse], () => 'done', 'unknown'],
+  ])("after an interceptor's 4xx for %s", async (_name, operators, handler, outcome) => {
+    class Writes extends LuaService {
+      @Served() @nest.UseInterceptors(piping(...operators)) write() {
+        return handler();
+      }
+    }
+    const { server } = await start({ providers: [Writes] });
+    expect(await server.evaluate('write()')).toMatchObject({
+      text: expect.stringContaining('write: No (HTTP 40'),
+      calls: [{ outcome }],
+    });
+  });
+
+  it('gains nothing after the script is cancelled', async () => {
+    const [stopper, handler] = [new AbortController(), jest.fn()];
+    let released;
+    const slow = {
+      intercept(_context, next) {
+        stopper.abort();
+        return (released = sleep(5).then(() => next.handle()));
+      },
+    };
+    class Writes extends LuaService {
+      @Served() @nest.UseInterceptors(slow) write() {
+        handler();
+      }
+    }
+    const { server } = await start({ providers: [Writes] });
+    expect((await server.evaluate('write()', { signal: stopper.signal })).error?.kind).toBe('cancelled');
+    await released;
+    await sleep(5);
+    expect(handler).not.toHaveBeenCalled();
+  });
+});
+
+describe('what cannot be honoured', () => {
+  class Filter {
+    catch() {}
+  }
+  class ByRole extends nest.ClassSerializerInterceptor {
+    override serialize = () => ({});
+  }
+  const serviceWith = (decorator) => {
+    class Marked extends LuaService {
+      @Served() run(@Param('a') _a: string) {}
+    }
+    const { prototype } = Marked;
+    if (Array.isArray(decorator)) decorator[0](prototype, 'run', decorator[1]);
+    else decorator(prototype, 'run', Object.getOwnPropertyDescriptor(prototype, 'run'));
+    return Marked;
+  };
+
+  it.each([
+    [nest.UseFilters(Filter), 'has @UseFilters'],
+    [nest.SerializeOptions({ groups: ['me'] }), 'has @SerializeOptions'],
+    [nest.UsePipes(new nest.ValidationPipe({ whitelist: true })), 'only for the whole app'],
+    [nest.UseInterceptors(new ByRole(new Reflector())), 'has its own serialize method'],
+    [[nest.Body(), 1], "Use the Param of 'yith'"],
+    [[nest.Req(), 0], 'has both @Param and'],
+  ])('stops the start (%#)', async (decorator, message) => {
+    await expect(start({ providers: [serviceWith(decorator)] })).rejects.toThrow(message);
+  });
+
+  it('can be set aside with ignore', async () => {
+    const prepare = (app) => app.useGlobalInterceptors(new ByRole(new Reflector()));
+    await expect(start({ providers: [Api], prepare })).rejects.toThrow("The app's ByRole");
+    const { server } = await start({
+      providers: [Api, serviceWith(nest.UseFilters(Filter))],
+      prepare,
+      options: { ignore: [ByRole, Filter] },
+    });
+    expect((await server.evaluate('echo("x")')).value).toBe('x');
+  });
+});
