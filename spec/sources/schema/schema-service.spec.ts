@@ -122,7 +122,7 @@ it.each<[() => SchemaService, string]>([
   [() => schemaService({ inputSchema: { sku: STRING } }), 'Did you mean { properties: { sku: ... } }?'],
   [
     () => schemaService({ outputSchema: { type: 'object', '~standard': {} } }),
-    "convert a validation library's schema",
+    "offers no JSON Schema",
   ],
   [() => new SchemaService({} as any), 'SchemaService has no functions'],
   [() => new SchemaService({ namespace: 'a-b', functions: [] }), 'has the namespace "a-b"'],

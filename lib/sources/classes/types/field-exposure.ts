@@ -49,10 +49,8 @@ export class FieldExposure {
     );
   }
 
-  /** The search is slow, so it is made only for a class that uses Swagger. */
-  isHiddenFromSwagger(property: string): boolean {
-    if (!this.options.swagger || this.documentedMembers.length === 0) return false;
-    return this.hidden.has(lineageOfMember(this.lineage, property), property);
+  private isHiddenFromSwagger(property: string): boolean {
+    return this.options.swagger === true && this.hidden.has(lineageOfMember(this.lineage, property), property);
   }
 
   private swaggerOf(property: string): ApiProperty | undefined {

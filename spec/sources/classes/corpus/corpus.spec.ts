@@ -20,7 +20,7 @@ function lua(value) {
   if (value === null) return 'json.null';
   if (typeof value !== 'object') return JSON.stringify(value);
   const entries = Object.entries(value).map(
-    ([key, item]) => (Array.isArray(value) ? '' : `${key} = `) + lua(item),
+    ([key, item]) => (Array.isArray(value) ? '' : `["${key}"] = `) + lua(item),
   );
   return `{ ${entries.join(', ')} }`;
 }

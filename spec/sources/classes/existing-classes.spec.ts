@@ -1,0 +1,149 @@
+import * as mappedTypes from '@nestjs/mapped-types';
+import * as swagger from '@nestjs/swagger';
+import { Exclude, Transform } from 'class-transformer';
+import { IsBoolean, IsEmail, IsInt, IsOptional, IsString, Length } from 'class-validator';
+import { Decimal } from 'decimal.js';
+import { Doc, Field, Int, mapOf } from 'yith';
+import { fieldsOf, problemsOf, serviceOf, signaturesOf } from '../../support/reflected';
+import { testApi } from '../../support/test-api';
+
+const warnings: string[] = [];
+const api = testApi({ logger: { error: (message) => warnings.push(message) } });
+
+describe('a transform that was written for a query string', () => {
+  class Query {
+    @IsOptional() @Transform(({ value }) => value === 'true') @IsBoolean() dryRun?: boolean;
+    @IsOptional() @Transform(({ value }) => JSON.parse(value)) @Field(() => mapOf(Int)) filter?: object;
+    @IsOptional() @Transform(({ value }) => value.split(',')) @IsString({ each: true }) tags?: string[];
+  }
+  const query = api.taking(Query);
+
+  it.each([
+    ['dryRun = true', { dryRun: true }],
+    ['dryRun = false', { dryRun: false }],
+    ['filter = { a = 1 }', { filter: { a: 1 } }],
+    ['tags = { "a,b", "c" }', { tags: ['a,b', 'c'] }],
+  ])('gives the handler what the script meant by %s', async (fields, expected) => {
+    expect(await query.receives(`{ ${fields} }`)).toEqual(expected);
+  });
+
+  it('does not let another type pass', async () => {
+    expect(await query.refuses('{ dryRun = 42 }')).toContain('q.dryRun must be a boolean');
+  });
+});
+
+describe.each([
+  ['@nestjs/mapped-types', mappedTypes as any],
+  ['@nestjs/swagger', swagger as any],
+])('the mapped types of %s', (_name, { PartialType, PickType, OmitType, IntersectionType }) => {
+  class Base {
+    @Doc('Counts by name.') @Field(() => mapOf(Int)) counts: Record<string, number>;
+    @Doc('A name.') @IsString() name: string;
+    @Doc('A note.') note: string;
+  }
+  class Paging {
+    @Doc('The page.') @IsInt() page: number;
+  }
+  class Strict extends Base {
+    @Length(2, 9) declare name: string;
+  }
+
+  it.each([
+    [PartialType(Base), ['counts?: {integer}', 'name?: string', 'note?: string']],
+    [PickType(Base, ['counts']), ['counts: {integer}']],
+    [OmitType(Base, ['name']), ['counts: {integer}', 'note: string']],
+    [
+      IntersectionType(PartialType(OmitType(Base, ['name', 'note'])), Paging),
+      ['counts?: {integer}', 'page: integer'],
+    ],
+  ])('keep @Field and @Doc (%#)', (Mapped, signatures) => {
+    class Derived extends Mapped {}
+    expect(signaturesOf(Derived)).toEqual(signatures);
+    expect(fieldsOf(Derived).counts.description).toBe('Counts by name.');
+  });
+
+  const changes = api.taking(class Changes extends PartialType(Strict) {});
+
+  it('keep the rules of a field that a subclass redeclares', async () => {
+    expect(await changes.refuses('{ name = "a" }')).toContain('q.name must have');
+    expect(await changes.refuses('{ name = 12 }')).toContain('q.name must be a string');
+    expect(await changes.receives('{ name = "ab" }')).toEqual({ name: 'ab' });
+  });
+});
+
+describe('null', () => {
+  // What `string | null` is recorded as with strictNullChecks, without it, and by tsx.
+  it.each(
+    [Object, String, undefined].map((recorded) => {
+      class Changes {}
+      if (recorded) Reflect.defineMetadata('design:type', recorded, Changes.prototype, 'note');
+      for (const decorate of [IsOptional(), IsString()]) decorate(Changes.prototype, 'note');
+      return [recorded?.name, api.taking(Changes)] as const;
+    }),
+  )('passes @IsOptional where the annotation is %s', async (_name, changes) => {
+    expect(await changes.receives('{ note = json.null }')).toEqual({ note: null });
+  });
+
+  class Marks {
+    @IsOptional({ each: true }) @IsInt({ each: true }) marks: (number | null)[];
+  }
+  const marks = api.taking(Marks);
+
+  it('passes as an item under @IsOptional({ each: true })', async () => {
+    expect(await marks.receives('{ marks = { 1, json.null } }')).toEqual({ marks: [1, null] });
+  });
+});
+
+describe('two uses of a mixin', () => {
+  const Paginated = (Item) => {
+    class Page {
+      @Field(() => [Item]) items: unknown[];
+    }
+    return Page;
+  };
+  const names = [Int, String].map((item) => {
+    const page = Paginated(item);
+    return api.declare(() => ({ items: [] }), { returns: () => page });
+  });
+
+  it('are two types with a name each', async () => {
+    const { text } = await api.evaluate(`api_docs("${names}")`);
+    const classes = [...text.matchAll(/@class (\S+)\n---@field items (\S+)/g)];
+    expect(classes.map((match) => match[2])).toEqual(['integer[]', 'string[]']);
+    expect(classes[0]![1]).not.toBe(classes[1]![1]);
+  });
+});
+
+describe('a value with its own JSON form', () => {
+  class Price {
+    @Field(() => String) amount: Decimal;
+  }
+  const price = api.returning(Price);
+
+  it('leaves in that form', async () => {
+    expect(await price.gives({ amount: new Decimal('0.1').plus('0.2') })).toEqual({ amount: '0.3' });
+  });
+
+  it('needs a transform to be sent', () => {
+    expect(problemsOf(serviceOf({ takes: Price }))).toEqual([expect.stringContaining('new Decimal(value)')]);
+  });
+});
+
+describe('a result field that nothing declares', () => {
+  class Subscriber {
+    @swagger.ApiProperty() id = 1;
+    nickname = 'n';
+    @IsEmail() email = 'a@example.com';
+    @Exclude() password = 'p';
+  }
+  const name = api.declare(() => new Subscriber(), { returns: () => Subscriber });
+
+  it('is named to the author once, and never to the model', async () => {
+    const { text } = await api.evaluate(`${name}() api_docs("${name}") return ${name}()`);
+    expect(text).toContain('{"email":"a@example.com"}');
+    expect(text).not.toMatch(/nickname|password|"id"/);
+    expect(warnings.filter((warning) => warning.includes('Subscriber'))).toEqual([
+      expect.stringMatching(/lose what nothing declares: id, nickname\. .*swagger: true/),
+    ]);
+  });
+});

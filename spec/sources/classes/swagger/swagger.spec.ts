@@ -1,0 +1,110 @@
+import { ApiHideProperty, ApiProperty, ApiPropertyOptional, ApiResponseProperty } from '@nestjs/swagger';
+import { before } from '@nestjs/swagger/plugin';
+import { Exclude } from 'class-transformer';
+import { IsString } from 'class-validator';
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import ts from 'typescript';
+import { scratchFolder } from '../../../support/manual';
+import { problemsOf, serviceOf } from '../../../support/reflected';
+import { testApi } from '../../../support/test-api';
+
+const api = testApi({ swagger: true });
+
+class Tag {
+  @ApiProperty() label: string;
+}
+
+class Post {
+  @ApiResponseProperty() id: number;
+  @ApiProperty({ description: 'The headline.', example: 'Hello' }) title: string;
+  @ApiProperty({ enum: ['draft', 'live'], isArray: true }) states: string[];
+  @ApiProperty({ type: () => [Tag] }) tags: Tag[];
+  @ApiProperty({ type: 'integer', nullable: true }) rank: number | null;
+  @ApiPropertyOptional({ default: 10 }) size?: number;
+  @ApiProperty() @Exclude() password: string;
+  @ApiProperty() @ApiHideProperty() token: string;
+}
+
+const echo = api.declare((post) => ({ ...post, id: 1, password: 'p', token: 't' }), { returns: () => Post }, [
+  { type: () => Post },
+]);
+const POST = 'title = "a", states = { "live" }, tags = { { label = "b" } }, rank = 2';
+
+it('declares, types and describes fields', async () => {
+  const { text } = await api.evaluate(`api_docs("${echo}")`);
+  for (const line of [
+    /title string # The headline.*"Hello"/,
+    /states \("draft"\|"live"\)\[\]/,
+    /tags Tag\[\]/,
+    /rank\?? integer/,
+    /size\? number.*10/,
+    /id\? number.*only in results/i,
+  ])
+    expect(text).toMatch(line);
+  expect(text).not.toMatch(/password|token/);
+  expect((await api.evaluate(`${echo}({ ${POST} })`)).value).toEqual({
+    id: 1,
+    title: 'a',
+    states: ['live'],
+    tags: [{ label: 'b' }],
+    rank: 2,
+  });
+});
+
+it.each(['id = 2', 'password = "p"', 'token = "t"', 'states = { "gone" }', 'rank = 1.5'])(
+  'refuses %s',
+  async (field) => {
+    expect((await api.evaluate(`${echo}({ ${POST}, ${field} })`)).error?.kind).toBe('argument');
+  },
+);
+
+class Login {
+  @IsString() name: string;
+  @ApiHideProperty() @IsString() hash: string;
+}
+const login = api.returning(Login);
+
+it('hides a field of a class that has no other Swagger metadata', async () => {
+  expect(await login.gives({ name: 'a', hash: 'h' })).toEqual({ name: 'a' });
+});
+
+it('declares nothing without the option', () => {
+  expect(problemsOf(serviceOf({ returns: Tag }))).toEqual([
+    expect.stringMatching(/no decorated fields.*swagger: true/),
+  ]);
+});
+
+it('reads what the real compiler plugin records', () => {
+  const folder = scratchFolder();
+  const source = join(folder, 'account.dto.ts');
+  copyFileSync(join(__dirname, 'plugin-server.ts'), source);
+  const program = ts.createProgram([source], {
+    target: ts.ScriptTarget.ES2022,
+    module: ts.ModuleKind.CommonJS,
+    strict: true,
+    experimentalDecorators: true,
+    emitDecoratorMetadata: true,
+    types: [],
+    noResolve: true,
+  });
+  program.emit(undefined, undefined, undefined, false, {
+    before: [before({ introspectComments: true }, program)],
+  });
+  const script = 'api_docs("account") return account(), brief()';
+  const printed = execFileSync(process.execPath, [source.replace(/ts$/, 'js'), 'eval', script], {
+    encoding: 'utf8',
+  });
+  rmSync(folder, { recursive: true });
+  for (const line of [
+    "id number # The account's number.",
+    'tier "free"|"paid"',
+    'tags Tag[]',
+    'closedAt iso_date|nil',
+    'note? string',
+  ])
+    expect(printed).toContain(`---@field ${line}`);
+  expect(printed).toContain('{"id":1,"tier":"paid","tags":[{"label":"a"}]}\n{"id":1,"tier":"paid"}');
+  expect(printed).not.toMatch(/token|password|secret/);
+});
