@@ -39,6 +39,10 @@ function parallel_map(list, fn, options) end
 ---@return any[]
 function all_pages(fn, args) end
 
+---Wait, as between two polls of a job, while other parallel tasks run. It counts towards the script's time limit.
+---@param seconds number # It can have a fraction.
+function sleep(seconds) end
+
 ---Store a copy of a value for an hour, and return its handle, which the reply also shows. It can hold anything but functions, coroutines and metatables.
 ---@param value any
 ---@return string
