@@ -87,12 +87,25 @@ const INSTALLS: Record<string, (project: Project) => Promise<void>> = {
     await followReadme(project, 'yarn', 'yarn node');
   },
   async 'pnpm beside Nest 12'(project) {
-    const nest = ['common', 'core', 'platform-express', 'swagger', 'jwt', 'typeorm'].map((name) => `@nestjs/${name}@12`);
-    project.sh('pnpm add --ignore-scripts', tarball(), ...nest, 'rxjs', 'typeorm@0.3', 'sql.js', ...PEERS, ...TOOLS);
+    const nest = ['common', 'core', 'platform-express', 'swagger', 'jwt', 'typeorm'].map(
+      (name) => `@nestjs/${name}@12`,
+    );
+    project.sh(
+      'pnpm add --ignore-scripts',
+      tarball(),
+      ...nest,
+      'rxjs',
+      'typeorm@0.3',
+      'sql.js',
+      ...PEERS,
+      ...TOOLS,
+    );
     cpSync(join(ROOT, 'samples/nest'), join(project.folder, 'nest'), { recursive: true });
     // Nest's own projects compile with this setting, under which CommonJS may import ES modules.
     project.sh('pnpm exec tsc --module nodenext');
-    const refusal = project.sh("node dist/nest/server.js check && ! node dist/nest/server.js eval 'claims.find()' 2>&1");
+    const refusal = project.sh(
+      "node dist/nest/server.js check && ! node dist/nest/server.js eval 'claims.find()' 2>&1",
+    );
     assert.match(refusal, /Problems: 0.*Send a valid token \(HTTP 401\)/s);
     console.log(`ok: ${project.name}`);
   },

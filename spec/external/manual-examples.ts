@@ -1,7 +1,7 @@
 // Compiles every TypeScript example of the manual, and runs every Lua one against the services shown before it.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { compileFunction } from 'node:vm';
 import * as yith from 'yith';
@@ -15,6 +15,8 @@ const fileOf = (page: string, line: number) => `${basename(page, '.md')}-${line}
 
 function compile() {
   writeFileSync(join(folder, 'tsconfig.json'), example('README.md', 'emitDecoratorMetadata'));
+  // The page on Nest imports the sample's files.
+  cpSync(join(ROOT, 'samples/nest'), folder, { recursive: true });
   const blocks = PAGES.flatMap((page) => blocksOf(page).map((block) => ({ page, ...block })));
   const examples = blocks.filter((block) => block.language === 'ts');
   for (const { page, line, code } of examples)

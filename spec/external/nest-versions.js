@@ -6,7 +6,9 @@ const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 const config = require('../../jest.config');
 
-const PACKAGES = ['common', 'core', 'platform-express', 'platform-fastify', 'swagger'].map((name) => `@nestjs/${name}`);
+const PACKAGES = ['common', 'core', 'platform-express', 'platform-fastify', 'swagger'].map(
+  (name) => `@nestjs/${name}`,
+);
 const SHARED = ['class-transformer', 'class-validator', 'reflect-metadata', 'rxjs'];
 const SPECS = ['spec/nest', 'spec/evaluation/exceptions', 'existing-classes', 'corpus.spec', 'swagger.spec'];
 
@@ -16,16 +18,26 @@ for (const version of ['11.0.1', '12']) {
   try {
     console.log(`Nest ${version}`);
     const wanted = PACKAGES.map((name) => `${name}@${version}`);
-    execFileSync('npm', ['install', '--silent', '--legacy-peer-deps', '--prefix', folder, ...wanted], { stdio: 'inherit' });
+    execFileSync('npm', ['install', '--silent', '--legacy-peer-deps', '--prefix', folder, ...wanted], {
+      stdio: 'inherit',
+    });
     const moduleNameMapper = {
       ...config.moduleNameMapper,
-      ...Object.fromEntries(PACKAGES.map((name) => [`^${name}$`, require.resolve(name, { paths: [folder] })])),
+      ...Object.fromEntries(
+        PACKAGES.map((name) => [`^${name}$`, require.resolve(name, { paths: [folder] })]),
+      ),
       '^(@nestjs/(common|core)/.*)$': join(folder, 'node_modules/$1'),
       // Decorators must record into the one copy that the specs use.
       [`^((${SHARED.join('|')})(/.*)?)$`]: '<rootDir>/node_modules/$1',
     };
     const settings = JSON.stringify({ ...config, rootDir, moduleNameMapper });
-    const jest = ['--experimental-vm-modules', require.resolve('jest/bin/jest'), '--config', settings, ...SPECS];
+    const jest = [
+      '--experimental-vm-modules',
+      require.resolve('jest/bin/jest'),
+      '--config',
+      settings,
+      ...SPECS,
+    ];
     execFileSync(process.execPath, jest, { cwd: rootDir, stdio: 'inherit' });
   } finally {
     rmSync(folder, { recursive: true });

@@ -39,7 +39,9 @@ describe.each(Object.keys(PLATFORMS))('on %s', (platform) => {
       ],
     });
     const names = ['plain', 'deep', 'chosen', 'transient', 'made', 'value', 'given'];
-    expect(await (await as())(`print(${names.map((name) => `${name}.name()`)})`)).toBe(`${names.join('\t')}\n`);
+    expect(await (await as())(`print(${names.map((name) => `${name}.name()`)})`)).toBe(
+      `${names.join('\t')}\n`,
+    );
   });
 
   it("shares the app's HTTP server with its routes, at the given path", async () => {

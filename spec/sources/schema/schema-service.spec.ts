@@ -120,10 +120,7 @@ it.each<[() => SchemaService, string]>([
   [() => schemaService({ effect: 'delete' } as any), 'an invalid effect'],
   [() => schemaService({ inputSchema: STRING }), 'an inputSchema that is not of an object'],
   [() => schemaService({ inputSchema: { sku: STRING } }), 'Did you mean { properties: { sku: ... } }?'],
-  [
-    () => schemaService({ outputSchema: { type: 'object', '~standard': {} } }),
-    "offers no JSON Schema",
-  ],
+  [() => schemaService({ outputSchema: { type: 'object', '~standard': {} } }), 'offers no JSON Schema'],
   [() => new SchemaService({} as any), 'SchemaService has no functions'],
   [() => new SchemaService({ namespace: 'a-b', functions: [] }), 'has the namespace "a-b"'],
 ])('reports a mistake in its definition (%#)', (make, message) => {

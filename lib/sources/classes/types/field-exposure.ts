@@ -50,7 +50,9 @@ export class FieldExposure {
   }
 
   private isHiddenFromSwagger(property: string): boolean {
-    return this.options.swagger === true && this.hidden.has(lineageOfMember(this.lineage, property), property);
+    return (
+      this.options.swagger === true && this.hidden.has(lineageOfMember(this.lineage, property), property)
+    );
   }
 
   private swaggerOf(property: string): ApiProperty | undefined {
