@@ -5,7 +5,7 @@ import type { Standard } from './standard-schema';
 /** What a handler gets for an `inputSchema`: the output type of a Standard Schema, or else plain JSON. */
 export type ArgumentsOf<Input> = '$schema' extends keyof Input
   ? Record<string, unknown>
-  : Input extends { readonly '~standard': { readonly types?: { readonly output: infer Output } } }
+  : Input extends Record<'~standard', Partial<Record<'types', Record<'output', infer Output>>>>
     ? Output
     : Record<string, unknown>;
 
