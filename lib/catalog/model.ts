@@ -115,11 +115,25 @@ export interface CatalogService {
   readonly description: string;
 }
 
+/** What has been found at one place in the results of a function that declares none. It is stored as JSON. */
+export interface ObservedShape {
+  /** Such as `integer` or `nil`. A table that was looked into is not among them. */
+  readonly types: readonly string[];
+  /** Set if there was a list. */
+  readonly item?: ObservedShape;
+  /** Set if there was an object. */
+  readonly fields?: readonly (readonly [string, ObservedShape])[];
+  /** What was under the keys that are data. */
+  readonly rest?: ObservedShape;
+}
+
 export interface Catalog {
   readonly services: readonly CatalogService[];
   /** By name, in the order of declaration. */
   readonly functions: ReadonlyMap<string, CatalogFunction>;
   readonly prompts: ReadonlyMap<string, CatalogPrompt>;
+  /** By function, in a copy of the catalog that is made for one reply to one caller. */
+  readonly observed?: ReadonlyMap<string, ObservedShape>;
 }
 
 /** The namespaces that these functions are in, each once, in order. */

@@ -77,11 +77,12 @@ export class Classes {
   }
 }
 
-const classes = new WeakMap<Catalog, Classes>();
+/** The copies of a catalog that have observed shapes share its functions, and so its classes. */
+const classes = new WeakMap<Catalog['functions'], Classes>();
 
 export function classesOf(catalog: Catalog): Classes {
-  const known = classes.get(catalog) ?? new Classes(catalog);
-  classes.set(catalog, known);
+  const known = classes.get(catalog.functions) ?? new Classes(catalog);
+  classes.set(catalog.functions, known);
   return known;
 }
 

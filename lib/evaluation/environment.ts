@@ -1,4 +1,4 @@
-import type { Catalog } from '../catalog/model';
+import type { ApiFunction, Catalog } from '../catalog/model';
 import type { VisibleCatalog } from '../catalog/visible-catalogs';
 import type { Limits } from '../sandbox/limits';
 import { SandboxPool } from '../sandbox/pool/sandbox-pool';
@@ -18,6 +18,8 @@ export interface Environment {
   readonly writable: () => Catalog;
   /** This caller's part of the store. */
   readonly store: CallerStore;
+  /** Hears each result that goes to the script, for its shape. */
+  readonly observe: (fn: ApiFunction, result: unknown) => void;
   /** Runs `work` inside a new span, which it must end. */
   readonly traced: <Result>(name: string, work: (span: Span) => Result) => Result;
 }

@@ -21,6 +21,11 @@ export class HandlerContext implements CallContext {
     readonly waitingRun?: () => Run | undefined,
   ) {}
 
+  /** For our own services. It is more than `auth`, since a session can stand in for that. */
+  static callerOf(context: CallContext): SharedContext['options'] {
+    return (context as HandlerContext).shared.options;
+  }
+
   readonly print = (...values: unknown[]): void => this.shared.output.print(spaced(values));
   readonly println = (...values: unknown[]): void => this.print(`${spaced(values)}\n`);
   readonly printf = (format: string, ...values: unknown[]): void => this.print(vsprintf(format, values));

@@ -4,6 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { Output } from '../reply/output';
 import type { Limits } from '../sandbox/limits';
 import type { Auth } from '../service/call-context';
+import type { Caller } from '../store/caller-store';
 import { contain, containListeners } from './exceptions';
 import type { EvaluateOptions, Logger, Progress } from './options';
 import { Attachments, type Deliver } from './store/attachments';
@@ -26,10 +27,8 @@ export class SharedContext {
   constructor(
     limits: Limits,
     readonly logger: Logger,
-    private readonly options: EvaluateOptions & {
-      readonly deliver?: Deliver;
-      readonly request?: IncomingMessage;
-    },
+    readonly options: EvaluateOptions &
+      Caller & { readonly deliver?: Deliver; readonly request?: IncomingMessage },
   ) {
     this.output = new Output(limits);
     this.attachments = new Attachments(limits.valueBytes, options.deliver);

@@ -9,6 +9,7 @@ import type {
 } from '../catalog/model';
 import { argumentTypes, nameIn, rootTypes } from '../catalog/shape-names';
 import { luaKey, luaLiteral, luaString } from '../text/lua-names';
+import { observedText } from './observed-text';
 import { pagingAdvice } from './paging';
 import { oneLine, summary } from './signature';
 import {
@@ -26,6 +27,9 @@ import {
 type Detail = 'full' | 'brief' | 'bare';
 
 const ENUM_MEMBERS = { full: Infinity, brief: 40, bare: 12 } as const;
+
+const OBSERVED_CHARS = 3000;
+const OBSERVED_NOTE = 'Not declared, but observed in samples of your earlier results. Others may differ.';
 
 export const EFFECT_TEXT = {
   read: 'read (changes nothing)',
@@ -86,9 +90,15 @@ function functionLines(fn: ApiFunction, catalog: Catalog): string[] {
     ...fn.parameters.map((parameter) =>
       annotation('param', parameter.name, parameter, { catalog, isSent: true }),
     ),
-    ...(fn.returns ? [`---@return ${typeText(fn.returns, { catalog })}`] : []),
+    ...returnLines(fn, catalog),
     `function ${fn.name}(${fn.parameters.map((parameter) => parameter.name).join(', ')}) end`,
   ];
+}
+
+function returnLines(fn: ApiFunction, catalog: Catalog): string[] {
+  const observed = catalog.observed?.get(fn.name);
+  if (observed) return [`---@return ${observedText(observed, OBSERVED_CHARS)} # ${OBSERVED_NOTE}`];
+  return fn.returns ? [`---@return ${typeText(fn.returns, { catalog })}`] : [];
 }
 
 /** The author's own luadoc stands as written; the description and the declaration are added if absent. */

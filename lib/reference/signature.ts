@@ -2,12 +2,14 @@ import type { ApiFunction, Catalog, CatalogFunction, Field, Shape, ValueType } f
 import { nameIn } from '../catalog/shape-names';
 import { head, shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
+import { observedText } from './observed-text';
 import { fieldTypeText, type Notation, optionalTypeText, reachableShapes, typeText } from './type-text';
 
 const ENUM_MEMBERS = 12;
 const SUMMARY_CHARS = 200;
 /** Past this, a table on one line names only some of its fields. */
 const FIELDS_CHARS = 2000;
+const OBSERVED_CHARS = 300;
 
 /** One line that shows how to call a function: `orders.find({ customer: string }) -> Order[]`. */
 export function signature(fn: CatalogFunction, catalog: Catalog, fieldsChars = FIELDS_CHARS): string {
@@ -19,6 +21,9 @@ export function signature(fn: CatalogFunction, catalog: Catalog, fieldsChars = F
         ' | ',
       )
     : fn.parameters.map((parameter) => fieldText(parameter, sent)).join(', ');
+  const observed = catalog.observed?.get(fn.name);
+  if (observed)
+    return `${fn.name}(${parameters}) -> ${observedText(observed, Math.min(fieldsChars, OBSERVED_CHARS))} (observed)`;
   const result = fn.returns ? ` -> ${typeText(fn.returns, { ...sent, isSent: false })}` : '';
   return `${fn.name}(${parameters})${result}`;
 }

@@ -6,6 +6,7 @@ import { Evaluation, type RunOptions } from '../evaluation/evaluation';
 import { contain } from '../evaluation/exceptions';
 import type { Logger } from '../evaluation/options';
 import { untilAborted } from '../evaluation/promises';
+import { Observations } from '../observed/observations';
 import type { Introduction } from '../reference/help';
 import type * as Search from '../reference/search/search-index';
 import type { EvaluationResult } from '../reply/result';
@@ -16,6 +17,7 @@ import { type Effect, EFFECTS } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
 import { inSlices } from '../slices/work';
 import { buildCatalog, type ClassOptions } from '../sources/build-catalog';
+import type { Caller } from '../store/caller-store';
 import { ServerStore } from '../store/server-store';
 import { checkServerOptions } from './check-options';
 import { safeLogger } from './logger';
@@ -40,6 +42,7 @@ export class Runtime {
   /** The command line can turn this on before the first use. */
   readOnly: boolean;
   private readonly framework: ClassOptions | undefined;
+  private readonly observations = new Observations();
   private readonly pool: SandboxPool;
   private catalogs: VisibleCatalogs;
   /** Set while the catalog lacks functions that are known only once their services have started. */
@@ -87,6 +90,11 @@ export class Runtime {
     return this.catalogs.for(auth, this.readOnly);
   }
 
+  /** The same, with the shapes that the caller has seen where no result is declared. */
+  observedCatalog(caller: Caller & { readonly auth?: Auth }): Promise<Catalog> {
+    return this.observations.addTo(this.catalogFor(caller.auth), this.store.for(caller));
+  }
+
   /** What the functions can do. Those that are not known yet could do anything. */
   get effects(): ReadonlySet<Effect> {
     const isPartial = this.isIncomplete || this.options.services.some(absenceOf);
@@ -113,8 +121,9 @@ export class Runtime {
     const writable = (): Catalog => this.catalogs.for(auth, false);
     const catalog = this.catalogs.for(auth, runOptions.readOnly ?? this.readOnly);
     const store = this.store.for(runOptions);
+    const observe = this.observations.observer(store);
     const evaluation = new Evaluation(
-      { options, limits, logger, pool, catalog, writable, store, traced },
+      { options, limits, logger, pool, catalog, writable, store, observe, traced },
       runOptions,
     );
     if (this.closing) evaluation.cancel('the server is shutting down');
@@ -203,7 +212,7 @@ export class Runtime {
   private async shutDown(): Promise<void> {
     for (const work of this.running.keys()) work.cancel('the server is shutting down');
     await Promise.allSettled([this.services.interrupt(), this.starting, this.idle()]);
-    await this.pool.close();
+    await Promise.all([this.pool.close(), this.observations.saved()]);
     this.store.close();
     await this.services.stop();
   }

@@ -54,7 +54,7 @@ export class ServerStore {
 
   async ifQuick<Result>(use: () => Promise<Result>): Promise<Result | undefined> {
     if (performance.now() < this.restsUntil) return undefined;
-    return within(QUICK_MS, use()).catch((error: unknown) => {
+    return within(QUICK_MS, use(), true).catch((error: unknown) => {
       if (!(error instanceof StoreError)) this.restsUntil = performance.now() + REST_MS;
       return undefined;
     });
@@ -77,7 +77,7 @@ export class ServerStore {
     try {
       const backend = this.opened?.backend ?? this.open();
       this.opened ??= { backend, shares: new Shares(backend.isBounded) };
-      const result = await within(DEADLINE_MS, use(backend, this.opened.shares));
+      const result = await within(DEADLINE_MS, use(backend, this.opened.shares), false);
       [this.isFailing, this.restsUntil] = [false, 0];
       return result;
     } catch (error) {
@@ -89,9 +89,11 @@ export class ServerStore {
   }
 }
 
-function within<Result>(ms: number, work: Promise<Result>): Promise<Result> {
+/** A use that has been given up on must not keep a closed server's process alive. */
+function within<Result>(ms: number, work: Promise<Result>, holdsProcess: boolean): Promise<Result> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => reject(new Error(`It did not answer in ${ms} ms.`)), ms);
+    if (!holdsProcess) timer.unref();
     void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -5,6 +5,7 @@ import { Field } from '../decorators/field';
 import { LuaFunction } from '../decorators/lua-function';
 import { Param } from '../decorators/param';
 import { Int, Nothing, unionOf } from '../decorators/type-expression';
+import { HandlerContext } from '../evaluation/handler-context';
 import { fittedDocs, roomIn } from '../reference/fitted-docs';
 import { helpText } from '../reference/help';
 import { listPage, PER_PAGE } from '../reference/listing';
@@ -83,7 +84,7 @@ export class BuiltinService extends LuaService {
   ): Promise<ApiMatch[]> {
     const { query, count } = typeof given === 'string' ? { query: given, count: HITS.default } : given;
     const runtime = this.runtime();
-    const catalog = runtime.catalogFor(this.context.auth);
+    const catalog = await runtime.observedCatalog(HandlerContext.callerOf(this.context));
     const hits = await runtime.search(query, count, this.context.auth);
     return inSlices(matchesOf(hits, catalog, runtime.limits.outputChars));
   }
@@ -96,7 +97,7 @@ export class BuiltinService extends LuaService {
   ): Promise<ApiPage> {
     const runtime = this.runtime();
     const request = typeof given === 'object' ? { ...given, perPage: given.per_page } : { namespace: given };
-    const catalog = runtime.catalogFor(this.context.auth);
+    const catalog = await runtime.observedCatalog(HandlerContext.callerOf(this.context));
     const found = await inItsTurn(() => listPage(runtime.about, catalog, request));
     if ('problem' in found) throw new LuaError(found.problem);
     const more = found.page < found.pages;
@@ -117,7 +118,7 @@ export class BuiltinService extends LuaService {
   ): Promise<void> {
     const names = typeof given === 'string' ? given : [given.name].flat().join(',');
     const runtime = this.runtime();
-    const catalog = runtime.catalogFor(this.context.auth);
+    const catalog = await runtime.observedCatalog(HandlerContext.callerOf(this.context));
     const { text, found } = await inSlices(docsText(catalog, names, runtime.limits.outputChars));
     if (!found) throw new LuaError(text);
     this.context.println(text);

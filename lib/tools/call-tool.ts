@@ -54,22 +54,22 @@ const HANDLERS: Handlers = {
   },
   help: (runtime, _args, { auth }) =>
     inItsTurn(() => ({ text: helpText(runtime.about, runtime.catalogFor(auth)) })),
-  async search(runtime, { query, count = HITS.default }, { auth }) {
-    const hits = await runtime.search(query, count, auth);
+  async search(runtime, { query, count = HITS.default }, caller) {
+    const hits = await runtime.search(query, count, caller.auth);
+    const catalog = await runtime.observedCatalog(caller);
     return inItsTurn(() => ({
-      text: searchText(hits, runtime.catalogFor(auth), runtime.limits.outputChars),
+      text: searchText(hits, catalog, runtime.limits.outputChars),
     }));
   },
-  async list(runtime, { per_page: perPage, ...request }, { auth }) {
-    const catalog = runtime.catalogFor(auth);
+  async list(runtime, { per_page: perPage, ...request }, caller) {
+    const catalog = await runtime.observedCatalog(caller);
     const found = await inItsTurn(() => listPage(runtime.about, catalog, { ...request, perPage }));
     if ('problem' in found) return { text: found.problem, isError: true };
     return inItsTurn(() => ({ text: pageText(found, catalog, runtime.limits.outputChars) }));
   },
-  async docs(runtime, { name }, { auth }) {
-    const { text, found } = await inSlices(
-      docsText(runtime.catalogFor(auth), name, runtime.limits.outputChars),
-    );
+  async docs(runtime, { name }, caller) {
+    const catalog = await runtime.observedCatalog(caller);
+    const { text, found } = await inSlices(docsText(catalog, name, runtime.limits.outputChars));
     return { text, isError: !found };
   },
 };

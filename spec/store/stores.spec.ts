@@ -64,8 +64,8 @@ describe("an author's store", () => {
 
   it('is left alone until something needs it', async () => {
     const store = new MapStore();
-    const server = serve({ store });
-    await server.evaluate('attach("a.txt", "x") return api_search("order")[1].name');
+    const server = serve({ store, services: [] });
+    await server.evaluate('attach("a.txt", "x") return api_search("help")[1].name');
     await server.callTool('list');
     expect(store.uses).toBe(0);
   });
