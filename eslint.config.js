@@ -28,8 +28,15 @@ const mayImport = {
   observed: [...BASE, 'store', 'marshal/value-forms'],
   sandbox: ['slices'],
   lua: [],
-  guest: ['lua', 'sandbox/protocol', 'sandbox/frames', 'sandbox/wire-value', 'sandbox/setup'],
-  reply: [...BASE, 'reference', 'sandbox/limits', 'sandbox/wire-value'],
+  guest: [
+    'lua',
+    'sandbox/protocol',
+    'sandbox/frames',
+    'sandbox/wire-value',
+    'sandbox/setup',
+    'sandbox/suspects',
+  ],
+  reply: [...BASE, 'reference', 'sandbox/limits', 'sandbox/wire-value', 'sandbox/suspects'],
   evaluation: [...BASE, 'marshal', 'reference', 'reply', 'sandbox', 'store'],
   server: [
     ...BASE,

@@ -23,6 +23,8 @@ export interface MarshalOptions {
   /** Hides the message of what the author's code throws, unless it is a `LuaError`. */
   readonly maskErrors?: boolean;
   readonly mapError?: MapError;
+  /** For a call that is yet to come. None of the author's checks run, and only what is certain is reported. */
+  readonly literalsOnly?: boolean;
   /** The author's hooks, which see the arguments. */
   readonly approve?: unknown;
   readonly aroundCall?: unknown;

@@ -7,6 +7,8 @@ import type { Catalog } from './model';
 export interface VisibleCatalog extends Catalog {
   /** The names of the functions that the server runs, which a sandbox binds. */
   readonly apiNames: readonly string[];
+  /** Those that are no reads. */
+  readonly writeNames: readonly string[];
   /** The effects that those functions have. */
   readonly effects: ReadonlySet<Effect>;
 }
@@ -53,6 +55,7 @@ export class VisibleCatalogs {
       functions: new Map(functions.map((fn) => [fn.name, fn])),
       prompts: new Map([...this.whole.prompts].filter(([, prompt]) => allowed(prompt.scopes))),
       apiNames: api.map((fn) => fn.name),
+      writeNames: api.flatMap((fn) => (fn.effect === 'read' ? [] : fn.name)),
       effects: new Set(api.map((fn) => fn.effect)),
     };
   }

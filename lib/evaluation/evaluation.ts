@@ -2,14 +2,16 @@ import { AsyncResource } from 'node:async_hooks';
 import type { IncomingMessage } from 'node:http';
 import { offers } from '../reference/environment';
 import { KeptTexts } from '../reply/kept-texts';
-import { nilNote, recordAsListNote, silentHabitNote } from '../reply/hints/silent-habits';
+import { nilNote, silentHabitNote } from '../reply/hints/silent-habits';
+import { slipNotes } from '../reply/hints/slip-notes';
 import * as limitErrors from '../reply/limit-errors';
 import { replyText } from '../reply/reply-text';
 import type { EvaluationError, EvaluationResult } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
 import type { Claim } from '../sandbox/pool/room';
-import { ERRORS_REMEMBERED, SLEEP } from '../sandbox/protocol';
+import { ERRORS_REMEMBERED, LITERAL_CALLS, SLEEP } from '../sandbox/protocol';
 import type { GuestCall, Outcome, Run } from '../sandbox/run';
+import type { Suspect } from '../sandbox/suspects';
 import { currentCall } from '../service/call-context';
 import { inSlices } from '../slices/work';
 import type { Caller } from '../store/caller-store';
@@ -20,6 +22,7 @@ import { Clock } from './clock';
 import type { Environment } from './environment';
 import { type Ending, explainOutcome, withFatal, withValueOnDemand } from './explain-outcome';
 import { HandlerContext } from './handler-context';
+import { findWrongCall } from './literal-calls';
 import type { EvaluateOptions } from './options';
 import { CallNotes } from './paging/call-notes';
 import { Pages } from './paging/pages';
@@ -66,7 +69,8 @@ export class Evaluation implements CallHost {
   private readonly failures = new Map<number, EvaluationError>();
   private fatal: EvaluationError | undefined;
   private interruption: EvaluationError | undefined;
-  private note: string | undefined;
+  private suspects: readonly Suspect[] = [];
+  private readonly notes: (string | undefined)[] = [];
 
   constructor(
     readonly environment: Environment,
@@ -98,14 +102,16 @@ export class Evaluation implements CallHost {
     clearInterval(heartbeat);
     this.clock.stop();
 
-    if (outcome.kind === 'returned' || outcome.kind === 'runtime') this.note ??= silentHabitNote(script);
+    if (outcome.kind === 'returned' || outcome.kind === 'runtime') this.notes.push(silentHabitNote(script));
     if (this.waiting().length > 0)
       this.shared.abort(new DOMException('The evaluation has ended', 'AbortError'));
     try {
       if (this.interruption) return await this.result({ values: [], error: this.interruption });
       const ending = await inSlices(explainOutcome(outcome, script, this.failures, this.environment));
       const showsNil = ending.values.includes(undefined) || /\bnil\b/.test(this.shared.output.text);
-      if (showsNil && ending.error === undefined) this.note ??= nilNote(script);
+      this.notes.push(...(await inSlices(slipNotes(this.suspects, script, this.environment.catalog))));
+      if (showsNil && ending.error === undefined && !this.notes.some(Boolean))
+        this.notes.push(nilNote(script));
       return await this.result(ending);
     } finally {
       this.run?.release();
@@ -142,13 +148,20 @@ export class Evaluation implements CallHost {
     // A sandbox's pipe outlives evaluations, so its events carry the async context of some earlier caller.
     const caller = new AsyncResource('Evaluation');
     this.run = pool.run(
-      { code: script, functions: catalog.apiNames, compileOnly, caller: auth?.subject, parent },
+      {
+        code: script,
+        functions: catalog.apiNames,
+        writes: catalog.writeNames,
+        compileOnly,
+        caller: auth?.subject,
+        parent,
+      },
       {
         started: () => caller.runInAsyncScope(() => this.clock.run()),
         print: (text, skipped) => this.shared.output.print(text, skipped),
         call: (request, claim) => caller.runInAsyncScope(() => this.dispatch(request, claim)),
         aborted: (message, line, id) => this.failed(id, { kind: 'handler', message, line }, true),
-        recordAsList: (field, line) => (this.note = recordAsListNote(field, line)),
+        suspects: (suspects) => (this.suspects = suspects),
       },
     );
     return this.run.outcome;
@@ -157,6 +170,8 @@ export class Evaluation implements CallHost {
   private dispatch(request: GuestCall, claim: Claim): void {
     if (isStoreCall(request.name))
       return this.run?.holdCalls(answerStoreCall(this, request.name, request).finally(claim.release));
+    if (request.name === LITERAL_CALLS)
+      return this.run?.holdCalls(this.checkLiteralCalls(request).finally(claim.release));
     const fn = this.environment.catalog.functions.get(request.name);
     if (request.name === SLEEP) {
       this.sleep(request);
@@ -171,6 +186,15 @@ export class Evaluation implements CallHost {
       return startCall(this, fn, request, log, claim);
     }
     claim.release();
+  }
+
+  private async checkLiteralCalls({ id, args }: GuestCall): Promise<void> {
+    // A schema that cannot be compiled is reported by the call itself.
+    const error = await (async () => inSlices(findWrongCall(args, this.environment.catalog)))().catch(
+      () => undefined,
+    );
+    if (error) this.interrupt(error);
+    else this.run?.reply(id, {});
   }
 
   private sleep({ id, line, args: [seconds] }: GuestCall): void {
@@ -223,7 +247,7 @@ export class Evaluation implements CallHost {
     await this.shared.end();
     const error = withFatal(ownError, this.fatal);
     const { output } = this.shared;
-    const note = [this.note, error ? undefined : this.pages.note, ...this.callNotes.lines]
+    const note = [...this.notes, error ? undefined : this.pages.note, ...this.callNotes.lines]
       .filter(Boolean)
       .join('\n');
     const { onUnkept } = this.runOptions;

@@ -1,16 +1,16 @@
-import { type EngineHooks, type LuaString, type Table, toText } from '../lua';
+import { type EngineHooks, type LuaState, type LuaString, toText } from '../lua';
 import type { GuestOutcome, GuestSettings } from '../sandbox/protocol';
 import { ApiIndex } from './api/api-index';
 import { hostGlobals } from './api/globals';
 import { leave, receive, send, sendBytes } from './channel';
 import { ScriptCheck } from './check';
 import { Host } from './host';
-import { listField } from './list-field';
 import { MemoryMeter } from './memory-meter';
 import { describeError, protectedCall } from './protected-call';
 import { compileScript } from './script';
 import { Prelude } from './setup/prelude';
 import { loadSetupModules, type Preparation } from './setup/setup-modules';
+import { findSuspects } from './slips/find-suspects';
 import { encodeWire } from './values/encode';
 
 /** How often a running script reports uncounted output, and looks whether the server is still there. */
@@ -27,7 +27,6 @@ export class Guest implements EngineHooks {
   private host: Host | undefined;
   private nextCheckIn = 0;
   private mayHaveGrown = false;
-  private hasNotedRecord = false;
 
   constructor(private readonly settings: GuestSettings) {
     // Editors on Windows save a byte order mark.
@@ -46,7 +45,7 @@ export class Guest implements EngineHooks {
     const { message, payload } = receive();
     // Anything else is a reply to a run that has ended.
     if (message.type !== 'run') return;
-    if (message.functions) this.api = new ApiIndex(message.functions);
+    if (message.functions) this.api = new ApiIndex(message.functions, message.writes);
     this.finish(this.run(toText(payload ?? ''), message.compileOnly ?? false));
   }
 
@@ -68,12 +67,8 @@ export class Guest implements EngineHooks {
     leave();
   }
 
-  /** Lua finds no items in a page of results, which a model would take for an empty answer. */
-  recordAsList(record: Table): void {
-    const field = this.hasNotedRecord ? undefined : listField(record);
-    if (field === undefined) return;
-    this.hasNotedRecord = true;
-    send({ type: 'record-as-list', field, line: this.host?.lines.current() });
+  missedInString(L: LuaState, key: string): void {
+    this.host?.results.missedInString(L, key);
   }
 
   /** Gives the JSON of the returned values, or another outcome. */
@@ -89,7 +84,10 @@ export class Guest implements EngineHooks {
     if (refusal) return refusal;
     if (compileOnly) return { kind: 'returned', values: [], uses: this.check.findUses(host, script) };
 
+    host.beforeWrites = (L, name) => this.check.sendLiteralCalls(host, script, name, host.lines.current(L));
     const ending = protectedCall(host, script.closure);
+    const suspects = findSuspects(host.results);
+    if (suspects.length > 0) send({ type: 'suspects', suspects });
     if ('error' in ending) {
       const message = describeError(host, ending.error);
       return { kind: 'runtime', message, line: ending.line, origin: host.calls.originOf(message) };
@@ -110,7 +108,6 @@ export class Guest implements EngineHooks {
   /** Drops every reference to the finished script's data. */
   private forgetRun(): void {
     this.host = undefined;
-    this.hasNotedRecord = false;
     this.memory.reset();
     for (const prelude of this.preludes) prelude.forgetRun();
   }

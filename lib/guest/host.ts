@@ -6,6 +6,7 @@ import { Calls } from './api/calls';
 import { Scheduler } from './api/scheduler';
 import { Lines } from './lines';
 import { Output } from './output';
+import { ResultWatch } from './slips/result-watch';
 
 /** A fresh state, and all that its native functions need for one run. None of it outlives the run. */
 export class Host {
@@ -14,8 +15,11 @@ export class Host {
   readonly calls: Calls;
   readonly lines: Lines;
   readonly scheduler: Scheduler;
+  readonly results = new ResultWatch();
   /** The name of each API function that the state has made. */
   readonly apiNames = new Map<Value, string>();
+  /** Runs once, before the script's first write. */
+  beforeWrites: ((L: LuaState, name: string) => void) | undefined;
 
   constructor(
     readonly limits: GuestSettings['limits'],

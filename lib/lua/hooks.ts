@@ -1,4 +1,5 @@
 // What any part of the engine can tell its host: work done, memory wanted, and errors.
+import type { LuaState } from './internals';
 
 /** What the engine tells its host while a script runs. `poll` and `allocate` may end the process. */
 export interface EngineHooks {
@@ -9,8 +10,8 @@ export interface EngineHooks {
    * grows by small pieces is announced once for each 64 KiB.
    */
   allocate(bytes: number): void;
-  /** Called when `#` or `ipairs` finds no list in a table that arrived as an object. */
-  recordAsList?(record: object): void;
+  /** Called when a script reads a field of a string, and gets nil. */
+  missedInString?(L: LuaState, key: string): void;
 }
 
 /** A unit of work is about one turn of a small loop. */
@@ -47,9 +48,8 @@ export function reserve(bytes: number): void {
   spendOnBytes(bytes);
 }
 
-/** To be called with a table that a script is about to treat as a list. */
-export function noteListUse(table: { readonly isObject: boolean; length(): number }): void {
-  if (table.isObject && table.length() === 0) hooks.recordAsList?.(table);
+export function noteMissInString(L: LuaState, key: string): void {
+  hooks.missedInString?.(L, key);
 }
 
 /**

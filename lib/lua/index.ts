@@ -1,7 +1,7 @@
 // The Lua engine: fengari with its adaptations. Nothing outside this folder imports fengari.
 export { type Lauxlib, lauxlib, type Lua, lua, stockFunctions, to_jsstring, to_luastring } from './stack-api';
 export * from './access';
-export { type EngineHooks, noteListUse, reserve, ScriptError, setHooks, spend, spendOnBytes } from './hooks';
+export { type EngineHooks, reserve, ScriptError, setHooks, spend, spendOnBytes } from './hooks';
 export type { Closure, Instruction, LuaState, Prototype, Slot } from './internals';
 export { nextOf, nextOfList } from './iterators';
 export { Opcode } from './opcodes';
@@ -30,3 +30,10 @@ export {
   WholeFloat,
 } from './values/value';
 export * from './values/wide';
+export {
+  type CodePosition,
+  noteListUse,
+  positionOf,
+  runningInstruction,
+  type TableWatcher,
+} from './watchers';

@@ -18,6 +18,8 @@ export interface Instruction {
   readonly sBx: number;
   /** The `Layout` that the tables of one constructor share. */
   layout: object | null;
+  /** The host's. On `EQ`, the interpreter gives both operands to its method `compared`. */
+  watcher: object | null;
 }
 
 /** A compiled function. */

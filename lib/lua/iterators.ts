@@ -9,6 +9,7 @@ import { plus } from './values/integers';
 /** Lua's `next`. */
 export function nextOf(L: LuaState): number {
   const table = tableArgument(L, 1);
+  table.watcher?.walked();
   const keyIndex = L.ci.funcOff + 2;
   setTop(L, keyIndex + 2);
   return nextEntry(L, table, keyIndex) ? 2 : push(L, undefined);

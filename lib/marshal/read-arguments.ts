@@ -13,7 +13,8 @@ export function* readArguments(
 ): Work<Checked<unknown[]>> {
   const given = args.map((value) => (isMark(value) && value[MARK] === 'nil' ? undefined : value));
   while (given.length > 0 && given.at(-1) === undefined) given.pop();
-  const problem = callFormProblem(fn, given);
+  // A field that is no literal must not be taken for the function that a colon would pass.
+  const problem = callFormProblem(options.literalsOnly ? { ...fn, namespace: undefined } : fn, given);
   if (problem !== undefined) return { ok: false, problems: [problem] };
   return yield* fn.binding.readArguments(given, options);
 }

@@ -13,6 +13,9 @@ const MOST_PENDING = 10_000;
 /** The default, which keeps what the author's code throws from the model. */
 export const MASKED: MarshalOptions = { maskErrors: true };
 
+/** With `literalsOnly`, a problem that has these words is about a value that is not known yet. */
+export const NOT_LITERAL = 'a function';
+
 /** A key, or an index from 0. The first segment of a path is its root, and is shown as it is. */
 export type Segment = string | number;
 
@@ -40,6 +43,10 @@ export class Walk {
     readonly path: Segment[],
     private readonly options: MarshalOptions = {},
   ) {}
+
+  get literalsOnly(): boolean {
+    return this.options.literalsOnly === true;
+  }
 
   /** `describe` runs only for the problems that are shown, so a million bad items cost little. */
   report(describe: (path: string) => string, path: readonly Segment[] = this.path): void {

@@ -4,6 +4,7 @@ import { parseJson } from '../slices/parse-json';
 import { type Work, shouldPause } from '../slices/work';
 import type { Limits } from './limits';
 import type { GuestMessage } from './protocol';
+import { areSuspects } from './suspects';
 import { MARK } from './wire-value';
 
 type Fields = Record<string, unknown>;
@@ -60,8 +61,8 @@ function isMessage(message: Fields): boolean {
       );
     case 'aborted':
       return isCount(message.id) && isText(message.message) && isCountIfGiven(message.line);
-    case 'record-as-list':
-      return isText(message.field) && isCountIfGiven(message.line);
+    case 'suspects':
+      return areSuspects(message.suspects);
     case 'done':
       return isFields(message.outcome) && isOutcome(message.outcome);
     default:

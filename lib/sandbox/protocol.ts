@@ -1,5 +1,6 @@
 import type { Limits } from './limits';
 import type { GuestCall, Outcome, PageReply } from './run';
+import type { Suspect } from './suspects';
 
 export type { GuestCall, PageReply };
 
@@ -20,7 +21,12 @@ export interface GuestSettings {
 export type ServerMessage =
   | { readonly type: 'settings'; readonly settings: GuestSettings }
   /** Without `functions`, those of the previous run still hold. */
-  | { readonly type: 'run'; readonly functions?: readonly string[]; readonly compileOnly?: boolean }
+  | {
+      readonly type: 'run';
+      readonly functions?: readonly string[];
+      readonly writes?: readonly string[];
+      readonly compileOnly?: boolean;
+    }
   | { readonly type: 'reply'; readonly id: number; readonly error?: string; readonly page?: PageReply };
 
 /** How many of a run's latest errors from calls can be the `origin` of its own. */
@@ -30,6 +36,7 @@ export const ERRORS_REMEMBERED = 50;
 export type StoreCall = ':keep' | ':kept' | ':attach';
 
 export const SLEEP = ':sleep';
+export const LITERAL_CALLS = ':literals';
 
 /** The most that one kept value can be. A database's client handles it in one step, while the server stands still. */
 export const KEPT_BYTES = 16 * 1024 * 1024;
@@ -45,6 +52,6 @@ export type GuestMessage =
   | { readonly type: 'print'; readonly text: string; readonly skipped: number }
   | ({ readonly type: 'call' } & GuestCall)
   | { readonly type: 'aborted'; readonly id: number; readonly message: string; readonly line?: number }
-  | { readonly type: 'record-as-list'; readonly field: string; readonly line?: number }
+  | { readonly type: 'suspects'; readonly suspects: readonly Suspect[] }
   /** `retire` says that this process should get no further script. */
   | { readonly type: 'done'; readonly outcome: GuestOutcome; readonly retire?: boolean };

@@ -1,6 +1,7 @@
 import type { JsonPieces } from '../slices/json-text';
 import type { Limits } from './limits';
 import type { Claim } from './pool/room';
+import type { Suspect } from './suspects';
 import type { WireValue } from './wire-value';
 
 /** What is the same for every evaluation of one server. */
@@ -23,6 +24,8 @@ export interface RunRequest {
    * between runs, so pass the same array for the same functions.
    */
   readonly functions: readonly string[];
+  /** Those of them that are no reads. */
+  readonly writes?: readonly string[];
   /** Compile the script and look for unknown functions, but do not start it. */
   readonly compileOnly?: boolean;
   /** Who asked, if they are authenticated. No such caller gets all of anything. */
@@ -66,8 +69,8 @@ export interface RunListener {
   call(call: GuestCall, claim: Claim): void;
   /** A function of a setup module aborted: the evaluation fails even if the script catches the error. */
   aborted(message: string, line: number | undefined, id: number): void;
-  /** The script used `#` or `ipairs` on a record that has a list in `field`. At most once in a run. */
-  recordAsList?(field: string, line?: number): void;
+  /** What may be slips, once the script has ended by itself. */
+  suspects?(suspects: readonly Suspect[]): void;
 }
 
 /** Messages carry no leading `script:LINE:`. */

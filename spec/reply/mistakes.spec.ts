@@ -196,12 +196,9 @@ it.each(['return #page', 'for _ in ipairs(page) do end return 0'])(
   },
 );
 
-it.each(['#echo({ rows = {} }).rows', '#echo({ a = 1 })', '#{ rows = {} }'])(
-  'has no note for %s',
-  async (code) => {
-    expect((await server.evaluate(code)).text).toBe('0');
-  },
-);
+it.each(['#echo({ rows = {} }).rows', '#echo({})', '#{ rows = {} }'])('has no note for %s', async (code) => {
+  expect((await server.evaluate(code)).text).toBe('0');
+});
 
 it('says when a script shows nothing, and how to see a value', async () => {
   expect((await server.evaluate('local sum = add({a = 1, b = 2})')).text).toBe(

@@ -11,6 +11,11 @@ export function startCall(
   args: readonly Value[],
   after?: number,
 ): { call: Call; line: number | undefined } {
+  const { beforeWrites } = host;
+  if (beforeWrites && host.api.writes.has(name)) {
+    host.beforeWrites = undefined;
+    beforeWrites(L, name);
+  }
   const line = host.lines.current(L);
   host.output.flush();
   return { call: host.calls.start(name, args, line, after), line };
@@ -24,7 +29,8 @@ export function resultOf(
   line: number | undefined,
   decode = decodeWire,
 ): Value {
-  if (call.error === undefined) return call.payload ? decode(call.payload) : undefined;
+  if (call.error === undefined)
+    return call.payload ? decode(call.payload, host.results.rootOf(call.name)) : undefined;
   const message = fromText(call.error);
   host.lines.noteError(message, line);
   return raiseValue(L, message);

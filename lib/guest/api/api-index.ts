@@ -4,8 +4,13 @@ import { type FieldSource, type NativeFunction, Table, type Value } from '../../
 export class ApiIndex {
   private readonly globals = new Set<string>();
   private readonly namespaces = new Map<string, Set<string>>();
+  readonly writes: ReadonlySet<string>;
 
-  constructor(readonly functions: readonly string[]) {
+  constructor(
+    readonly functions: readonly string[],
+    writes: readonly string[] = [],
+  ) {
+    this.writes = new Set(writes);
     for (const name of functions) {
       const [first = '', field] = name.split('.');
       if (field === undefined) this.globals.add(first);

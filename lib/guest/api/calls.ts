@@ -26,6 +26,7 @@ export class Call extends Signal {
 
   constructor(
     readonly id: number,
+    readonly name: string,
     readonly argumentBytes: number,
   ) {
     super();
@@ -43,7 +44,7 @@ export class Calls {
   start(name: string, args: readonly Value[], line: number | undefined, after?: number): Call {
     const id = ++lastId;
     const json = encodeWire(args, this.limits);
-    const call = new Call(id, typeof json === 'string' ? json.length : 0);
+    const call = new Call(id, name, typeof json === 'string' ? json.length : 0);
     this.waitForRoom(call.argumentBytes);
     if (typeof json === 'string') {
       const place = line === undefined ? '' : `"line":${line},`;

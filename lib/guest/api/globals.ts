@@ -33,16 +33,17 @@ const MODULES = [...LIBRARY_NAMES, 'json'].sort();
 
 const standardError = globalsOf(createState()).getField('error') as NativeFunction;
 
-const jsonFields = fields({
-  encode: (L) => push(L, encodeJson(anyArgument(L, 1), 'json.encode')),
-  decode(L) {
-    const text = argument(L, 1);
-    if (typeof text === 'string') return push(L, decodeJson(text));
-    const hint = text instanceof Table ? ' (API results are tables already)' : '';
-    return raise(L, `json.decode: expected a string, got ${typeName(text)}${hint}`);
-  },
-  null: NULL,
-});
+const jsonFields = (host: Host): FieldSource =>
+  fields({
+    encode: (L) => push(L, encodeJson(anyArgument(L, 1), 'json.encode')),
+    decode(L) {
+      const text = argument(L, 1);
+      if (typeof text === 'string') return push(L, decodeJson(text, host.results.rootOf('json.decode')));
+      const hint = text instanceof Table ? ' (API results are tables already)' : '';
+      return raise(L, `json.decode: expected a string, got ${typeName(text)}${hint}`);
+    },
+    null: NULL,
+  });
 
 const BUILT_INS = new Map<string, (L: LuaState, host: Host) => number>([
   ['print', print],
@@ -66,7 +67,7 @@ export function hostGlobals(host: Host): FieldSource {
   });
   return {
     get(name) {
-      if (name === 'json') return moduleOf(host.state, name);
+      if (name === 'json') return moduleOf(host, name);
       const builtIn = BUILT_INS.get(name);
       // An author may have used the name of a built-in that is not reserved.
       return apiGlobals.get(name) ?? (builtIn && ((L) => builtIn(L, host)));
@@ -115,15 +116,15 @@ function error(L: LuaState, host: Host): number {
   return standardError(L);
 }
 
-function requireModule(L: LuaState): number {
+function requireModule(L: LuaState, host: Host): number {
   const name = stringArgument(L, 1);
-  if (MODULES.includes(name)) return push(L, moduleOf(L, name));
+  if (MODULES.includes(name)) return push(L, moduleOf(host, name));
   const available = `The sandbox has only ${MODULES.join(', ')}; these and the API functions are globals already.`;
   return raise(L, `module '${toText(name)}' not found. ${available}`);
 }
 
-function moduleOf(L: LuaState, name: string): Value {
-  const modules = librariesOf(L);
-  if (name === 'json' && !modules.getField(name)) modules.set(name, Table.lazy(jsonFields));
+function moduleOf(host: Host, name: string): Value {
+  const modules = librariesOf(host.state);
+  if (name === 'json' && !modules.getField(name)) modules.set(name, Table.lazy(jsonFields(host)));
   return modules.getField(name);
 }

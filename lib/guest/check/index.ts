@@ -1,12 +1,13 @@
 import { globalsOf, Table, toText, typeName, type Value } from '../../lua';
-import type { GuestOutcome } from '../../sandbox/protocol';
+import { type GuestOutcome, LITERAL_CALLS } from '../../sandbox/protocol';
 import type { Host } from '../host';
 import type { Script } from '../script';
 import { Environment } from './environment';
-import { findMissingCall } from './missing-call';
+import { literalCalls } from './literal-calls';
 import { readsMissingName } from './missing-names';
 import { NameUses } from './name-uses';
 import { reachableFunctions } from './reachable-functions';
+import { unprotectedCalls } from './unprotected-calls';
 
 /** A syntax tree can be this many times the size of its source, and must not cost a script its memory. */
 const TREE_GROWTH = 256;
@@ -23,9 +24,14 @@ export class ScriptCheck {
     const globals = globalsOf(host.state);
     const typeAt = (path: readonly string[]): string | undefined => typeAtPath(globals, path);
     if (!readsMissingName(script.closure.p, typeAt)) return undefined;
-    const call = this.analyse(host, script, (uses, preludes) =>
-      findMissingCall(uses, new Environment(uses, preludes, typeAt)),
-    );
+    const call = this.analyse(host, script, (uses, preludes) => {
+      const environment = new Environment(uses, preludes, typeAt);
+      for (const { callee, line } of unprotectedCalls(uses, environment)) {
+        const variable = uses.variableOf(callee);
+        if (variable?.path && environment.isMissing(variable)) return { path: variable.path, line };
+      }
+      return undefined;
+    });
     if (!call) return undefined;
     const known = namesBeside(globals, call.path).filter((name) => !host.api.has(name));
     return {
@@ -34,6 +40,24 @@ export class ScriptCheck {
       line: call.line,
       known: known.slice(0, MOST_KNOWN_NAMES),
     };
+  }
+
+  /** The server answers only if they are sound. The write that is about to be made is left to its own check. */
+  sendLiteralCalls(host: Host, script: Script, write: string, line: number | undefined): void {
+    const globals = globalsOf(host.state);
+    const calls =
+      this.analyse(host, script, (uses, preludes) =>
+        literalCalls(uses, new Environment(uses, preludes, (path) => typeAtPath(globals, path)), (path) =>
+          host.apiNames.get(valueAtPath(globals, path)?.value),
+        ),
+      ) ?? [];
+    const own = calls.find((call) => call.name === write && call.line === line);
+    const parts = calls.flatMap((call) =>
+      call === own ? [] : [call.name, call.line, call.args.length, ...call.args],
+    );
+    if (parts.length === 0) return;
+    const call = host.calls.start(LITERAL_CALLS, parts, line);
+    while (!call.fired) host.calls.receiveReply();
   }
 
   /** The API functions that a script may reach. */
@@ -63,12 +87,18 @@ export class ScriptCheck {
 }
 
 function typeAtPath(globals: Table, path: readonly string[]): string | undefined {
+  const found = valueAtPath(globals, path);
+  return found && typeName(found.value);
+}
+
+/** Nothing if a metatable, or a value that is no table, is in the way. */
+function valueAtPath(globals: Table, path: readonly string[]): { value: Value } | undefined {
   let value: Value = globals;
   for (const name of path) {
     if (!(value instanceof Table) || value.metatable) return undefined;
     value = value.getField(name);
   }
-  return typeName(value);
+  return { value };
 }
 
 /** The dotted names in the table where a path breaks off. */

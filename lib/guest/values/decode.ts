@@ -8,7 +8,9 @@ import {
   Table,
   type Value,
 } from '../../lua';
+import { ANY_ITEM } from '../../sandbox/suspects';
 import { MARK, unescapeKey } from '../../sandbox/wire-value';
+import type { Place, Step } from '../slips/place';
 import { JsonScanner } from './json-scanner';
 import { KeySequence } from './key-sequence';
 import { NULL } from './null';
@@ -26,13 +28,13 @@ const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
 
 /** Reads a script's JSON. An integer past 2^53 becomes its decimal string, as a `bigint` does. */
-export function decodeJson(text: LuaString): Value {
-  return new Decoder(text, false).document();
+export function decodeJson(text: LuaString, place?: Place): Value {
+  return new Decoder(text, false).document(place);
 }
 
 /** Reads the JSON of a wire value, straight into tables. */
-export function decodeWire(text: LuaString): Value {
-  return new Decoder(text, true).document();
+export function decodeWire(text: LuaString, place?: Place): Value {
+  return new Decoder(text, true).document(place);
 }
 
 export class Decoder extends JsonScanner {
@@ -48,16 +50,17 @@ export class Decoder extends JsonScanner {
     super(text);
   }
 
-  document(): Value {
+  /** `place` hears of each table's keys, and then watches the table. */
+  document(place?: Place): Value {
     spendOnBytes(this.text.length);
     this.acceptText(BYTE_ORDER_MARK);
-    const value = this.value(0);
+    const value = this.value(0, place);
     if (!Number.isNaN(this.peek())) this.expected('the end of the text');
     return value;
   }
 
-  /** null is nil here; a list puts `json.null` in its place. */
-  protected value(depth: number): Value {
+  /** null is nil here; a list puts `json.null` in its place. The value is in `outer`, or at `step` from it. */
+  protected value(depth: number, outer?: Place, step?: Step): Value {
     spend(1);
     const code = this.peek();
     if (code === QUOTE) return this.string();
@@ -69,26 +72,28 @@ export class Decoder extends JsonScanner {
       if (depth >= JSON_DEPTH && !this.isWire)
         this.fail(`the nesting is too deep: the depth limit is ${JSON_DEPTH}`);
       this.at++;
-      return code === OPEN_LIST ? this.list(depth + 1) : this.object(depth + 1);
+      const place = step === undefined ? outer : outer?.child(step);
+      return code === OPEN_LIST ? this.list(depth + 1, place) : this.object(depth + 1, place);
     }
     if (this.acceptText('true')) return true;
     if (this.acceptText('false')) return false;
     return this.acceptText('null') ? undefined : this.expected('a value');
   }
 
-  private list(depth: number): Table {
-    if (this.accept(CLOSE_LIST)) return new Table();
+  private list(depth: number, place: Place | undefined): Table {
+    if (this.accept(CLOSE_LIST)) return watched(new Table(), place);
+    const items = place?.child(ANY_ITEM);
     const elements: Value[] = [];
-    do elements.push(this.value(depth) ?? NULL);
+    do elements.push(this.value(depth, items) ?? NULL);
     while (this.accept(COMMA));
     if (!this.accept(CLOSE_LIST)) this.expected("',' or ']'");
     reserve(elements.length * 8);
-    return Table.list(elements.slice());
+    return watched(Table.list(elements.slice()), place);
   }
 
-  private object(depth: number): Value {
+  private object(depth: number, place: Place | undefined): Value {
     let sequence = this.emptyShape;
-    if (this.accept(CLOSE_OBJECT)) return sequence.build([]);
+    if (this.accept(CLOSE_OBJECT)) return sequence.build([], place);
     const base = this.fieldCount;
     do {
       let next = sequence.likelyNext;
@@ -97,13 +102,14 @@ export class Decoder extends JsonScanner {
         const key = this.key();
         if (key === undefined) return this.marked(this.dictionary(new Table(), MARK, depth));
         next = sequence.followedBy(key, this.text.slice(start, this.at));
-        if (next === undefined) return this.dictionary(sequence.build(this.takeFields(base)), key, depth);
+        if (next === undefined)
+          return this.dictionary(sequence.build(this.takeFields(base), place), key, depth, place);
       }
       sequence = next;
-      const value = this.value(depth);
+      const value = this.value(depth, place, next.lastKey);
       this.fields[this.fieldCount++] = value;
     } while (this.hasMoreFields());
-    return sequence.build(this.takeFields(base));
+    return sequence.build(this.takeFields(base), place);
   }
 
   private takeFields(base: number): Value[] {
@@ -112,10 +118,13 @@ export class Decoder extends JsonScanner {
     return values;
   }
 
-  private dictionary(table: Table, firstKey: LuaString, depth: number): Table {
-    table.set(firstKey, this.value(depth));
-    while (this.hasMoreFields()) table.set(this.key() ?? MARK, this.value(depth));
-    return table;
+  private dictionary(table: Table, firstKey: LuaString, depth: number, place?: Place): Table {
+    for (let key = firstKey; ; key = this.key() ?? MARK) {
+      const value = this.value(depth, place, key);
+      if (value === undefined) place?.added(key);
+      table.set(key, value);
+      if (!this.hasMoreFields()) return table;
+    }
   }
 
   /** Reads a key and its colon. Undefined says that the object is a mark. */
@@ -137,4 +146,9 @@ export class Decoder extends JsonScanner {
     if (typeof digits === 'string') return parseNumber(digits);
     return typeof base64 === 'string' ? fromBytes(Buffer.from(base64, 'base64')) : undefined;
   }
+}
+
+function watched(list: Table, place: Place | undefined): Table {
+  list.watcher = place ?? null;
+  return list;
 }

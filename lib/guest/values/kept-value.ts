@@ -7,6 +7,7 @@
 //   value, in the order of their numbers, each as `[isObject, length, key, value, key, value...]`.
 import { float, type LuaString, spend, Table, toValidText, type Value, WholeFloat } from '../../lua';
 import { MARK } from '../../sandbox/wire-value';
+import type { Place, Step } from '../slips/place';
 import { Decoder } from './decode';
 import { refusal, WireEncoder } from './encode';
 import { LimitExceeded, TABLE_BYTES } from './encoder';
@@ -33,8 +34,8 @@ export function encodeKept(value: Value, maxBytes: number): LuaString | undefine
   }
 }
 
-export function decodeKept(text: LuaString): Value {
-  return new KeptDecoder(text, true).document();
+export function decodeKept(text: LuaString, place?: Place): Value {
+  return new KeptDecoder(text, true).document(place);
 }
 
 /** Checks all that `root` leads to, and gives the tables that cannot be written in their place. */
@@ -118,8 +119,8 @@ class KeptEncoder extends WireEncoder {
 class KeptDecoder extends Decoder {
   private readonly tables: Table[] = [];
 
-  override document(): Value {
-    const root = this.value(0);
+  override document(place?: Place): Value {
+    const root = this.value(0, place);
     for (const table of this.tables) {
       const parts = this.value(0) as Table;
       const [count, length] = [parts.length(), parts.getIndex(2) as number];
@@ -131,8 +132,8 @@ class KeptDecoder extends Decoder {
     return root;
   }
 
-  protected override value(depth: number): Value {
-    const value = super.value(depth);
+  protected override value(depth: number, outer?: Place, step?: Step): Value {
+    const value = super.value(depth, outer, step);
     if (value === undefined) return this.text.startsWith('null', this.at - 4) ? NULL : undefined;
     return typeof value === 'number' && this.text.startsWith('.0', this.at - 2) ? float(value) : value;
   }

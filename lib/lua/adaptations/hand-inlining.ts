@@ -25,7 +25,7 @@ export const handInlining: Adaptation = {
     inInterpreter(
       /\bRK([BC])\(L, base, k, i\)/g,
       (_, field) => `(i.${field} > 255 ? k[i.${field} - 256] : L.stack[base + i.${field}])`,
-      37,
+      39,
     ),
     inInterpreter(/\bR([AB])\(L, base, i\)/g, (_, field) => `(base + i.${field})`, 10),
     inInterpreter(/(op[12])\.ttisinteger\(\)/g, (_, slot) => `${slot}.type === ${INTEGER}`, 10),

@@ -9,6 +9,7 @@ import { quickDispatch } from './quick-dispatch';
 import { realErrors } from './real-errors';
 import { reusedStack } from './reused-stack';
 import { textOnly } from './text-only';
+import { watchers } from './watchers';
 import { wideIntegers } from './wide-integers';
 
 /** Every change to fengari, in the order in which they are applied. Each has a spec of the same name. */
@@ -22,6 +23,7 @@ export const adaptations: readonly Adaptation[] = [
   polling,
   textOnly,
   libraryTables,
+  watchers,
   quickDispatch,
   handInlining,
 ];

@@ -57,6 +57,7 @@ function tonumber(L: LuaState): number {
 function pairs(L: LuaState): number {
   const target = anyArgument(L, 1);
   const custom = metafield(L, target, '__pairs');
+  if (target instanceof Table) target.watcher?.walked();
   push(L, custom ?? nextOf);
   push(L, target);
   if (custom === undefined) push(L, undefined);
@@ -66,7 +67,7 @@ function pairs(L: LuaState): number {
 
 function ipairs(L: LuaState): number {
   const target = anyArgument(L, 1);
-  if (target instanceof Table) noteListUse(target);
+  if (target instanceof Table) noteListUse(L, target);
   return push(L, nextOfList) + push(L, target) + push(L, 0);
 }
 

@@ -5,6 +5,7 @@ import {
   lengthOfArgument,
   type LuaState,
   metafield,
+  noteListUse,
   setWithMetamethods,
   spend,
   Table,
@@ -31,8 +32,10 @@ export class List {
 
   length(): Integer {
     const target = this.target;
-    if (target instanceof Table && target.metatable === null) return target.length();
-    return lengthOfArgument(this.L, this.position);
+    if (!(target instanceof Table) || target.metatable !== null)
+      return lengthOfArgument(this.L, this.position);
+    noteListUse(this.L, target);
+    return target.length();
   }
 
   get(index: Integer): Value {

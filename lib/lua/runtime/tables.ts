@@ -1,11 +1,12 @@
 // Table access as the interpreter and the stack API ask for it: with slots, and with metamethods.
-import { noteListUse } from '../hooks';
+import { noteMissInString } from '../hooks';
 import { type Instruction, ldebug, ltm, type LuaState, type Slot } from '../internals';
 import { wholeToInteger } from '../values/integers';
 import { Layout } from '../values/layout';
 import { toBytes } from '../values/strings';
 import { Table } from '../values/table';
 import { FLOAT, NIL, read, STRING, TABLE, typeName, USERDATA, type Value, write } from '../values/value';
+import { noteListUse } from '../watchers';
 import { newSlot, slotAt } from './stack';
 
 const LONGEST_CHAIN = 2000;
@@ -55,7 +56,10 @@ function getInherited(L: LuaState, start: Slot, key: Slot, result: Slot): void {
   let target = start;
   for (let step = 0; step < LONGEST_CHAIN; step++) {
     const handler = handlerOf(L, target, '__index');
-    if (handler === undefined) return write(result, undefined);
+    if (handler === undefined) {
+      if (start.type === STRING && key.type === STRING) noteMissInString(L, key.value as string);
+      return write(result, undefined);
+    }
     if (handler instanceof Table) {
       const value = handler.get(keyOf(key));
       if (value !== undefined) return write(result, value);
@@ -72,6 +76,8 @@ export function getIndexed(L: LuaState, target: Slot, key: Slot, resultIndex: nu
   if (target.type === TABLE) {
     const table = target.value as Table;
     const value = key.type === STRING ? table.getField(key.value as string) : table.get(keyOf(key));
+    if (table.watcher !== null && (key.type === STRING || value === undefined))
+      table.watcher.read(L, table, keyOf(key), value);
     if (value !== undefined || table.metatable === null) return write(slotAt(L, resultIndex), value);
   }
   getInherited(L, target, key, slotAt(L, resultIndex));
@@ -135,8 +141,8 @@ export const tableModule = {
   luaH_get: (_L: LuaState, table: Table, key: Slot): Slot => slotOf(table.get(keyOf(key))),
   luaH_getint: (table: Table, index: number): Slot => slotOf(table.getIndex(index)),
   luaH_getstr: (table: Table, name: string): Slot => slotOf(table.getField(name)),
-  luaH_getn(table: Table): number {
-    noteListUse(table);
+  luaH_getn(table: Table, L?: LuaState): number {
+    if (L !== undefined) noteListUse(L, table);
     return table.length();
   },
   luaH_setint: (table: Table, index: number, value: Slot): void => table.set(index, read(value)),

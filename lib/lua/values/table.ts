@@ -1,4 +1,5 @@
 import { spend, spendOnBytes } from '../hooks';
+import type { TableWatcher } from '../watchers';
 import { Layout, NO_KEYS } from './layout';
 import { type FieldSource, LazyFields } from './lazy-fields';
 import type { LuaString } from './strings';
@@ -18,6 +19,7 @@ export class Table {
   metatable: Table | null = null;
   /** Set by the host on a table that arrived as an object, so that it leaves as one even when empty. */
   isObject: boolean = false;
+  watcher: TableWatcher | null = null;
   /** fengari's cache of the metamethods that this table lacks. */
   flags: number = 0;
 
@@ -191,6 +193,7 @@ export class Table {
   }
 
   private append(key: Value, value: Value): void {
+    this.watcher?.added(key);
     this.layout = this.layout.extend(this.values.length, key);
     if (this.values === EMPTY) this.values = [value];
     else this.values.push(value);

@@ -1,5 +1,3 @@
-import { shorten } from '../../text/cut-text';
-import { luaKey } from '../../text/lua-names';
 import { blankOut, lineAt } from './source-line';
 
 const SUSPECT = /\b(?:await|True|False|None|null|undefined)\b/;
@@ -30,11 +28,6 @@ export function silentHabitNote(script: string): string | undefined {
     return `Note: line ${lineAt(code, index)}: ${word} is not a Lua word, so it was nil. ${LUA_WAY[word] ?? FOR_NOTHING}`;
   }
   return undefined;
-}
-
-export function recordAsListNote(field: string, line: number | undefined): string {
-  const place = line === undefined ? '' : `line ${line}: `;
-  return `Note: ${place}# or ipairs found no items, as that table is a record. It has a list in its field ${luaKey(shorten(field, 60))}.`;
 }
 
 /** For a script that showed a nil, and has one of the expressions that give nil where other languages do not. */

@@ -56,14 +56,14 @@ export class Sandbox implements RunPlace {
   }
 
   begin(run: PendingRun): void {
-    const { code, functions, compileOnly } = run.request;
+    const { code, functions, writes, compileOnly } = run.request;
     this.run = run;
     this.used = true;
     this.heard = false;
     this.printedChars = 0;
     run.place = this;
     this.process.send(
-      { type: 'run', functions: functions === this.functions ? undefined : functions, compileOnly },
+      { type: 'run', ...(functions !== this.functions && { functions, writes }), compileOnly },
       [code],
     );
     this.functions = functions;
@@ -122,8 +122,8 @@ export class Sandbox implements RunPlace {
         return run.listener.call(message, claim);
       case 'aborted':
         return run.listener.aborted(message.message, message.line, message.id);
-      case 'record-as-list':
-        return run.listener.recordAsList?.(message.field, message.line);
+      case 'suspects':
+        return run.listener.suspects?.(message.suspects);
       case 'done':
         this.run = undefined;
         run.settle(message.outcome, claim);

@@ -32,6 +32,7 @@ export function* applyRules(subject: Subject, walk: Walk): Work<void> {
   const { rules, conditions, conditional } = field.binding;
   const isEmpty = value === undefined || (value === null && (field.optional || field.type.kind !== 'json'));
   if (isEmpty && !conditional) return;
+  if (walk.literalsOnly && conditions.length > 0 && (conditional || subject.isHolderBroken)) return;
   try {
     if (!conditions.every((condition) => holds(condition, subject))) return;
   } catch (error) {
@@ -45,6 +46,7 @@ export function* applyRules(subject: Subject, walk: Walk): Work<void> {
   for (let stage = 0; stage < 3 && walk.count === before; stage++) {
     for (const rule of rules) {
       if (stage !== (SIZE_RULES.has(rule.name) ? 0 : rule.custom ? 2 : 1)) continue;
+      if (walk.literalsOnly && (rule.custom || rule.condition)) continue;
       if (rule.custom && walk instanceof ArgumentWalk && walk.matches && !(yield* walk.matches.clearField()))
         return;
       yield* applyRule(rule, subject, walk);

@@ -5,7 +5,7 @@ import { expected, shown } from '../../../marshal/describe-values';
 import { missingField, mustBut } from '../../../marshal/problems';
 import { readJsonValue } from '../../../marshal/read-json';
 import { couldBe, formOf, isThenable, wireFormOf } from '../../../marshal/value-forms';
-import type { Walk } from '../../../marshal/walk';
+import { NOT_LITERAL, type Walk } from '../../../marshal/walk';
 import { entriesOf } from '../../../slices/containers';
 import { type Work, shouldPause, stepsFor } from '../../../slices/work';
 import type { FieldBinding } from '../bindings';
@@ -32,6 +32,7 @@ export function* readField(
   if (binding.transforms.in.length === 0) return yield* collect(binding, yield* read(type, value, walk));
   // null skips the transforms, since few are written to handle it.
   if (value === null && type.kind === 'nullable') return null;
+  if (walk.literalsOnly) return walk.report(() => NOT_LITERAL);
   const transforms = new FieldTransforms(field, source);
   if (!binding.explicit)
     return yield* collect(binding, yield* transformThenRead(field, value, transforms, walk, read));

@@ -116,7 +116,11 @@ export class ArgumentReader {
 
   private *readTable(all: readonly Variant[], wire: object, last: number): Work<object> {
     const { walk, reading } = this;
-    const variants = all.length === 1 ? all : yield* variantsForTable(all, wire);
+    // Without all values, the branch of a union cannot be told.
+    const variants =
+      all.length === 1 || (walk.literalsOnly && Object.values(wire).some(isMark))
+        ? all
+        : yield* variantsForTable(all, wire);
     const fields = fieldNamesIn(variants);
     const unused = new Set(fields);
     const copy = new TableBuilder(reading.final?.isPlain);

@@ -24,6 +24,7 @@ export interface Input {
   readonly fillsDefaults: boolean;
   readonly sendsAsGiven?: boolean;
   readonly sendsLongIntegers?: boolean;
+  readonly literalsOnly?: boolean;
   /** Set when an author's code gets the arguments, so that every table must be an ordinary object. */
   readonly isPlain: boolean;
 }
@@ -41,14 +42,15 @@ export function* readSchemaArguments(input: Input, given: unknown = {}): Work<Ch
 }
 
 function* read(input: Input, given: unknown, presumes: boolean): Work<Checked<unknown[]>> {
-  const { variants, fillsDefaults, sendsAsGiven, sendsLongIntegers, isPlain } = input;
+  const { variants, fillsDefaults, sendsAsGiven, sendsLongIntegers, isPlain, literalsOnly } = input;
   const reading = { presumes, sendsAsGiven, sendsLongIntegers };
-  const walk = new Walk([ROOT]);
+  const walk = new Walk([ROOT], { literalsOnly });
   const reader = new ArgumentReader(walk, reading);
   let root = yield* reader.read(variants, given);
   // Only the validator knows whether a condition holds, so a refusal must not rest on what was presumed.
   const mayRetry = presumes && reader.hasPresumed;
-  if (walk.count === 0 || !mayRetry) yield* validate(input, root, reader, walk);
+  // What is not known yet could choose another branch of the schema.
+  if (walk.count === 0 || (!mayRetry && !literalsOnly)) yield* validate(input, root, reader, walk);
   if (walk.count > 0 && !mayRetry) return walk.failure();
   const needsCopy =
     (isPlain && reader.hasWideTable) || reader.hasStandIn || (fillsDefaults && reader.hasOmitted);

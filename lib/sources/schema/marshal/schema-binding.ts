@@ -52,6 +52,7 @@ export class SchemaBinding implements FunctionBinding {
         variants,
         fillsDefaults,
         sendsAsGiven,
+        literalsOnly: options.literalsOnly,
         // The author's own handler expects a JavaScript number.
         sendsLongIntegers: !this.policy.trustsSchemas,
         isPlain: !this.policy.takesWideTables || Boolean(options.approve ?? options.aroundCall),
@@ -59,7 +60,7 @@ export class SchemaBinding implements FunctionBinding {
       },
       table,
     );
-    if (!checked.ok || !this.standard) return checked;
+    if (!checked.ok || !this.standard || options.literalsOnly) return checked;
     return yield* validateStandard(this.standard, checked.value[0], new Walk(['args'], options));
   }
 

@@ -7,13 +7,14 @@ import { isCall, operands } from './syntax';
 /** Functions that call the functions among their arguments and let their errors through. */
 const UNPROTECTED_CALLERS = new Set(['parallel', 'parallel_map', 'table.sort', 'string.gsub']);
 
-export interface MissingCall {
-  readonly path: readonly string[];
+export interface CallNode {
+  readonly callee: Expression;
+  readonly args: readonly Expression[];
   readonly line: number;
 }
 
-/** The first call to a function that cannot exist, in code that can run with nothing to catch the error. */
-export function findMissingCall(uses: NameUses, environment: Environment): MissingCall | undefined {
+/** The calls in code that can run with nothing to catch an error. */
+export function unprotectedCalls(uses: NameUses, environment: Environment): CallNode[] {
   const walk = new Walk(uses, environment);
   walk.block(uses.body);
   return walk.found;
@@ -21,7 +22,7 @@ export function findMissingCall(uses: NameUses, environment: Environment): Missi
 
 /** Enters a function only where it sees the call, so a protected or unused one is never entered. */
 class Walk {
-  found: MissingCall | undefined;
+  readonly found: CallNode[] = [];
   private readonly constants: Constants;
   private readonly entered = new Set<Expression>();
   private readonly gotos = new Set<string>();
@@ -31,7 +32,7 @@ class Walk {
 
   constructor(
     private readonly uses: NameUses,
-    private readonly environment: Environment,
+    environment: Environment,
   ) {
     this.constants = new Constants(uses, environment);
   }
@@ -151,10 +152,7 @@ class Walk {
   }
 
   private call(callee: Expression, args: Expression[]): void {
-    const variable = this.uses.variableOf(callee);
-    if (variable?.path && !this.mayBeForOtherLua && this.environment.isMissing(variable)) {
-      this.found ??= { path: variable.path, line: callee.loc?.start.line ?? 1 };
-    }
+    if (!this.mayBeForOtherLua) this.found.push({ callee, args, line: callee.loc?.start.line ?? 1 });
     this.expressions([callee, ...args]);
     this.enter(callee);
     if (!UNPROTECTED_CALLERS.has(this.globalName(callee) ?? '')) return;

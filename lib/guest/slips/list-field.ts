@@ -1,4 +1,4 @@
-import { Table, toText } from '../lua';
+import { Table, toText } from '../../lua';
 
 /** Only the first fields are searched. A page of results has few, and `#` on a large map must stay cheap. */
 const FIELDS_SEARCHED = 16;

@@ -1,0 +1,119 @@
+// After a script has ended: what it did with its results that the data does not bear out.
+import { type CodePosition, Opcode, toText, typeName, type Value } from '../../lua';
+import { MOST_SUSPECTS, type Suspect } from '../../sandbox/suspects';
+import { NULL } from '../values/null';
+import type { Place } from './place';
+import type { Misuse, ResultWatch } from './result-watch';
+import type { Comparison, ReadSite } from './sites';
+import { alternativesAround, isConstant, onlySteers, useOf } from './value-uses';
+
+const MOST_PATHS = 4;
+const MOST_NAMES = 150;
+const LONGEST_TEXT = 200;
+
+const lineOf = ({ prototype, index }: CodePosition): number => prototype.lineinfo[index] ?? 1;
+const textOf = (value: Value): string => toText(String(value).slice(0, LONGEST_TEXT));
+const has = (place: Place, key: Value): boolean => place.isOpen || place.names.has(key as string);
+const findsSomething = ({ placesByKey }: ReadSite): boolean =>
+  [...placesByKey].some(([key, places]) => [...places].some((place) => has(place, key)));
+
+export function findSuspects(watch: ResultWatch): Suspect[] {
+  const suspects: Suspect[] = [];
+  for (const suspect of allSuspects(watch)) if (suspects.push(suspect) === MOST_SUSPECTS) break;
+  return suspects;
+}
+
+/** Comparisons come last, since most of them only happened not to hold. */
+function* allSuspects(watch: ResultWatch): Generator<Suspect> {
+  const sites = watch.sites.filter((site) => !site.isLookup);
+  for (const misuse of watch.misuses.values()) yield* fromMisuse(watch, misuse);
+  for (const site of sites)
+    for (const [key, places] of site.placesByKey) yield* fromRead(watch, site, key, [...places]);
+  for (const site of sites)
+    for (const comparison of site.comparisons) yield* fromComparison(watch, site, comparison);
+}
+
+function about(position: CodePosition, places: readonly Place[], key: Value): Omit<Suspect, 'kind'> {
+  const paths = places.slice(0, MOST_PATHS).map(({ path }) => path);
+  return { line: lineOf(position), paths, key: textOf(key), seen: [] };
+}
+
+/** As in `item.title or item.name`. */
+function hasAlternative({ sites }: ResultWatch, position: CodePosition): boolean {
+  return alternativesAround(position).some(([start, end]) =>
+    sites.some((site) => {
+      const { prototype, index } = site.position;
+      return prototype === position.prototype && index >= start && index < end && findsSomething(site);
+    }),
+  );
+}
+
+function* fromMisuse(watch: ResultWatch, { position, place, number, listField }: Misuse): Generator<Suspect> {
+  if (hasAlternative(watch, position)) return;
+  if (number !== undefined) return yield { kind: 'number-key', ...about(position, [place], number) };
+  // Code that takes any table tries it as a list first.
+  if (place.isWalked && onlySteers(position)) return;
+  const isRead = [Opcode.GETTABLE, Opcode.GETTABUP].includes(
+    position.prototype.code[position.index]?.opcode as Opcode,
+  );
+  if (isRead && ['tested', 'redundant'].includes(useOf(position))) return;
+  yield { kind: 'not-a-list', ...about(position, [place], ''), seen: listField ? [listField] : [] };
+}
+
+function* fromRead(watch: ResultWatch, site: ReadSite, key: Value, places: Place[]): Generator<Suspect> {
+  const { position, instruction } = site;
+  const [first] = places as [Place];
+  if (places.some((place) => has(place, key))) return;
+  if (watch.places.some((other) => has(other, key) && other.resembles(first))) return;
+  const use = useOf(position);
+  if (use === 'redundant' || hasAlternative(watch, position)) return;
+  const objects = places.reduce((sum, place) => sum + place.objects, 0);
+  // Other hints explain `list.length` and `text:trim()`.
+  if (objects === 0 && (key === 'length' || instruction.opcode === Opcode.SELF)) return;
+  const isItem =
+    first.steps.some((step) => typeof step !== 'string') ||
+    places.some((place) => place !== first && place.source === first.source && place.parent !== undefined);
+  const isComputed = !isConstant(instruction.C) && position.prototype.k.length < 256;
+  if (isComputed && (use === 'tested' || objects === 0 || typeof first.steps.at(-1) === 'string' || !isItem))
+    return;
+  const readsOthers = (): boolean =>
+    watch.sites.some(({ placesByKey }) =>
+      [...placesByKey].some(([name, at]) => at.has(first) && has(first, name)),
+    );
+  const names = new Set(places.flatMap((place) => [...place.names]));
+  yield {
+    kind: objects > 0 ? 'field' : first === watch.strings ? 'field-of-string' : 'field-of-list',
+    ...about(position, places, key),
+    seen: [...names].slice(0, MOST_NAMES).map(textOf),
+    items: isItem ? objects : 0,
+    isCareful: use === 'tested' || (use === 'defaulted' && readsOthers()),
+  };
+}
+
+function* fromComparison({ sites }: ResultWatch, site: ReadSite, comparison: Comparison): Generator<Suspect> {
+  const position = { ...site.position, index: comparison.index };
+  for (const [other, key] of comparison.unmatched) {
+    const places = [...(site.placesByKey.get(key) ?? [])];
+    const isScalar = typeof other === 'string' || typeof other === 'boolean' || Number.isFinite(other);
+    if (other === '' || !(isScalar || other === NULL)) continue;
+    // As in `t.done == true or t.done == "true"`, and `t.due and t.due ~= json.null`.
+    const isCareful = sites.some(
+      (near) =>
+        lineOf(near.position) === lineOf(site.position) &&
+        near.placesByKey.has(key) &&
+        (other === NULL
+          ? useOf(near.position) !== 'taken'
+          : near.comparisons.some((each) => each !== comparison && each.hasFitted)),
+    );
+    yield {
+      kind: 'comparison',
+      ...about(position, places, key),
+      value: other === NULL ? null : typeof other === 'string' ? textOf(other) : (other as number | boolean),
+      seen: [...comparison.seen].map(textOf),
+      types: comparison.types.has(typeName(other)) ? [] : [...comparison.types],
+      isCareful,
+    };
+    // In a join of the wrong types, one value speaks for all.
+    if (!comparison.hasFitted) return;
+  }
+}

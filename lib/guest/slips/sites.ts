@@ -1,0 +1,101 @@
+// What one instruction of the script has met. Each hangs on its instruction, so that it is found in one step.
+import {
+  type CodePosition,
+  type Instruction,
+  Opcode,
+  read,
+  type Slot,
+  typeName,
+  type Value,
+  WholeFloat,
+} from '../../lua';
+import type { Place } from './place';
+import { isConstant, whileHeld } from './value-uses';
+
+/** An instruction that meets more keys or values than this is going through data. */
+const MOST_KEYS = 8;
+const MOST_OTHERS = 16;
+const MOST_SEEN = 32;
+const MOST_PLACES = 200;
+
+/** An instruction that reads fields of results. */
+export class ReadSite {
+  readonly placesByKey = new Map<Value, Set<Place>>();
+  readonly comparisons: Comparison[] = [];
+  /** Those of the latest read. */
+  place: Place | undefined;
+  key: Value;
+  value: Value;
+
+  constructor(readonly position: CodePosition) {
+    const { code } = position.prototype;
+    for (const at of whileHeld(position)) {
+      const instruction = code[at] as Instruction;
+      const side = [instruction.B, instruction.C].indexOf(this.instruction.A);
+      if (instruction.opcode !== Opcode.EQ || side < 0 || instruction.watcher !== null) continue;
+      this.comparisons.push((instruction.watcher = new Comparison(this, at, side === 0)));
+    }
+  }
+
+  get instruction(): Instruction {
+    return this.position.prototype.code[this.position.index] as Instruction;
+  }
+
+  get isLookup(): boolean {
+    return this.placesByKey.size > MOST_KEYS;
+  }
+
+  meet(place: Place, key: Value): void {
+    [this.place, this.key] = [place, key];
+    if (this.isLookup) return;
+    const places = this.placesByKey.get(key) ?? new Set();
+    this.placesByKey.set(key, places.size < MOST_PLACES ? places.add(place) : places);
+  }
+}
+
+/** An `==` or `~=` of which one side is a field of a result. */
+export class Comparison {
+  /** What the field was compared with and never equalled, each with the field's name. */
+  readonly unmatched = new Map<Value, Value>();
+  readonly seen = new Set<Value>();
+  readonly types = new Set<string>();
+  /** Whether the field has ever had the type of what it was compared with. */
+  hasFitted = false;
+  private readonly matched = new Set<Value>();
+  private readonly instruction: Instruction;
+
+  constructor(
+    private readonly site: ReadSite,
+    readonly index: number,
+    private readonly isFieldLeft: boolean,
+  ) {
+    this.instruction = site.position.prototype.code[index] as Instruction;
+  }
+
+  compared(left: Slot, right: Slot): void {
+    const { site, unmatched, matched, instruction, isFieldLeft } = this;
+    const field = read(isFieldLeft ? left : right);
+    const given = read(isFieldLeft ? right : left);
+    const other = given instanceof WholeFloat ? given.value : given;
+    // The same instruction can also read a table of the script's own.
+    if (field !== site.value || other === undefined) return;
+    const type = typeName(field);
+    if (field !== undefined) this.types.add(type);
+    if (type === 'string' && this.seen.size < MOST_SEEN) this.seen.add(field);
+    this.hasFitted ||= type === typeName(other);
+    const isFull = unmatched.size + matched.size >= MOST_OTHERS;
+    if (
+      isFull
+        ? type === typeName(other)
+        : field === other && isConstant(isFieldLeft ? instruction.C : instruction.B)
+    ) {
+      unmatched.clear();
+      instruction.watcher = null;
+    } else if (field === other) {
+      unmatched.delete(other);
+      matched.add(other);
+    } else if (!isFull && !matched.has(other)) {
+      unmatched.set(other, site.key);
+    }
+  }
+}

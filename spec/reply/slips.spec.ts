@@ -1,0 +1,147 @@
+import slips from '../cases/slips.json';
+import { testApi } from '../support/test-api';
+import { Tracker, untyped } from '../support/tracker';
+
+const api = testApi({ prelude: 'function label(t) return t.name or "?" end' });
+const tracker = new Tracker();
+api.add(tracker);
+api.add(untyped());
+beforeEach(() => (tracker.writes = 0));
+
+const notesOf = async (code: string) => (await api.evaluate(code)).text.match(/^Note: .*/gm) ?? [];
+const each = (list: string, body: string) => `for _, t in ipairs(${list}) do ${body} end`;
+const ticket = (body: string) => each('tickets()', body);
+const issue = (body: string) => each('issues().items', body);
+
+it.each(slips)('$name', async ({ code, mentions = [], text, writes }) => {
+  const reply = await api.evaluate(code);
+  for (const word of mentions) expect(reply.text.replace(/^code: .*/m, '')).toContain(word);
+  if (text !== undefined) expect(reply.text).toBe(text);
+  else expect(reply.text).toMatch(/line \d/);
+  if (writes !== undefined) expect(tracker.writes).toBe(writes);
+});
+
+it('runs the script as written, and gives the line and the fix', async () => {
+  const { text, ok } = await api.evaluate(`local n = 0\n${ticket('\nn = n + (t.minute or 0)')} return n`);
+  expect({ ok, text }).toEqual({
+    ok: true,
+    text: '0\nNote: line 3: tickets()[i] has no field minute, so it was nil. Did you mean minutes? The fields are id, title, state, minutes, due.',
+  });
+});
+
+it.each([
+  [issue('print(t.user.name)'), 'none of the 2 items at issues().items[i].user has a field name'],
+  [issue('if t.locked or t.draft then print(1) end'), 'has a field locked'],
+  [issue('print(t.assignee.login)'), '.login was read from a string'],
+  [issue('print(t.state == "open")'), 'was never "open", but it was "OPEN"'],
+  [issue('local s = t.number if s ~= "1" then print(s) end'), 'had the type number, so it never equals "1"'],
+  [issue(issue('print(t.parent == u.number)').replace('_, t', '_, u')), 'had the type string'],
+  [issue('print(t.closed_at == json.null)'), 'is never json.null'],
+  [`local function by(key) ${issue('print(t[key])')} end by("state") by("status")`, 'has a field status'],
+  [
+    `local function count(s) ${ticket('print(t.state == s)')} end count("open") count("done")`,
+    'equals "done"',
+  ],
+  [ticket('print(t.state == "open" or t.state == "in_progress")'), 'equals "in_progress"'],
+  [ticket('print(true == t.minutes)'), 'has the type integer, so it never equals true'],
+  [ticket('if t.urgent then print(1) end'), 'has no field urgent'],
+  [`local out = {} ${ticket('out.status = t.status')}`, 'has no field status'],
+  ['parallel_map(tickets(), function(t) tickets() return t.name end)', 'has no field name'],
+  ['table.sort(tickets(), function(a, b) return (a.age or 0) < (b.age or 0) end)', 'has no field age'],
+  ['return #(tickets().items or {})', 'tickets() is a list, so its .items was nil'],
+  ['return #(issues().results or {})', 'issues() has no field results'],
+  ['if issues().next_cursor then print(1) end', 'Did you mean nextCursor?'],
+  ['return issues().data.items', 'issues() has no field data'],
+  ['local v = product().variants print(#v) for _ in pairs(v) do end', 'Loop over it with pairs'],
+  ['return table.concat(product().variants)', 'product().variants has keys'],
+  ['return product().variants[1]', 'Loop over it with pairs'],
+  ['local id = 102 return product().variants[id]', 'Write ["102"]'],
+  [each('json.decode(\'[{"a":1},{"a":2}]\')', 'print(t.b)'), 'json.decode()[i] has a field b'],
+  [each('kept(keep(tickets()))', 'print(t.b)'), 'kept()[i] has a field b'],
+  ['local t = {} for i = 1, 100 do t["f" .. i] = i end return echo(t).f0', 'echo() has no field f0'],
+])('has a note for %s', async (code, note) => {
+  expect(await notesOf(code)).toEqual([expect.stringContaining(note)]);
+});
+
+it.each([
+  ticket('print(t.state == "blocked", t.due == "2030-01-01", t.due ~= "", t.id == 2.0, t.id == 7)'),
+  ticket('print(t.name or t.title, t.title or t.name, label(t))'),
+  ticket('print(t.id == "2" or t.id == 2)'),
+  ticket('if t.minutes > 100 then t.long = true end if t.long then print(1) end'),
+  ticket('for key, value in pairs({ extra = 1 }) do t[key] = value end print(t.extra)'),
+  ticket('setmetatable(t, { __index = { kind = "ticket" } }) print(t.kind)'),
+  ticket('for _, key in ipairs({ "name", "title" }) do if t[key] then print(t[key]) end end'),
+  ticket(issue('print(u.state == t.state)')).replace('_, t', '_, u'),
+  issue('print(t.draft, t.closed_at, t.state == "MERGED", t.number == 9)'),
+  issue('if t.error then print(1) end'),
+  issue('print(t.closed_at ~= nil and t.closed_at ~= json.null)'),
+  'local r = create_ticket({ title = "a" }) if r.error then return r.error end',
+  'local r = tickets() return #(r.items or r)',
+  'local r = issues() return r.total + (r.skipped or 0)',
+  'local r = issues() if type(r.warnings) == "table" or r.notice ~= nil then print(1) end',
+  'local r = product() local cursor = 1 while cursor do cursor = r.after end',
+  'local r = product() return { name = r.name, next = r.next_page }',
+  'local r = issues() return r.next_cursor or r.nextCursor',
+  'return product().variants["101"].sale',
+  'local v = product().variants return v[101] or v["101"], v[999], v["999"] == nil',
+  'local v = product().variants for _, key in ipairs({ "1", "2" }) do print(v[key]) end',
+  'local r = pay() if r.error or r.failed then print(1) end',
+  'return ("text").missing',
+  'return #echo({}), tickets()[3]',
+  `local function size(v) local n = 0 if type(v) ~= "table" then return 1 end
+     if #v > 0 or v[1] ~= nil then for i = 1, #v do n = n + size(v[i]) end
+     else for _, x in pairs(v) do n = n + size(x) end end return n end
+   return size(product()) + size(issues())`,
+  `local function count(node) local n = 1 for _, child in ipairs(node.children or {}) do n = n + count(child) end return n end
+   return count(echo({ id = 1, children = { { id = 2 }, { id = 3 } } }))`,
+])('has no note for %s', async (code) => {
+  const { ok, text } = await api.evaluate(code);
+  expect({ ok, text }).toEqual({ ok: true, text: expect.not.stringContaining('Note:') });
+});
+
+it('gives at most three notes, each once', async () => {
+  const notes = await notesOf(ticket('print(t.a)\nprint(t.a)\nprint(t.b, t.c, t.d)'));
+  expect(notes.map((note) => /line (\d).* field (\w)/.exec(note)!.slice(1).join())).toEqual([
+    '1,a',
+    '3,b',
+    '3,c',
+  ]);
+});
+
+describe('a call with literal arguments', () => {
+  const afterWrite = (code: string) => api.evaluate(`local x = "a" create_project("p")\n${code}`);
+
+  it.each([
+    ['create_ticket({ titel = x })', 'did you mean title?'],
+    ['create_ticket({ title = x, state = "done" })', 'got "done"'],
+    ['create_ticket({ title = "far too long a title", state = x })', 'at most 10'],
+    ['create_ticket({ state = x })', 'ticket.title'],
+    ['create_ticket("a")', 'takes one table'],
+    ['create_project(-1)', 'must be a string, got -1'],
+    ['if os.time() == 0 then create_project() end', 'name'],
+    ['local function later() pay({ cents = 101 }) end later()', 'at most 100'],
+    ['parallel_map({ 1 }, function(n) return pay({ cent = n }) end)', 'did you mean cents?'],
+  ])('is refused before the first write: %s', async (code, problem) => {
+    const { error, calls } = await afterWrite(code);
+    expect(error).toMatchObject({ kind: 'argument', line: 2, message: expect.stringContaining(problem) });
+    expect([calls, tracker.writes]).toEqual([[], 0]);
+  });
+
+  it.each([
+    'create_project("new") create_ticket({ title = "a", project = "new" })',
+    'local kind = "card" pay({ by = { kind = kind, last4 = "1" } }) kind = "transfer" pay({ by = { kind = kind, iban = x } })',
+    'create_ticket({ title = "a", state = nil }, nil) create_ticket({ ["ti" .. "tle"] = "a" })',
+    'create_project(table.unpack({ "a" })) create_project("a", (function() end)())',
+    'if false then create_ticket({}) end local function unused() create_ticket({}) end',
+    'pcall(function() create_ticket({}) end)',
+    'local create_ticket = print create_ticket({})',
+    'create_ticket = print create_ticket({})',
+  ])('is left to run: %s', async (code) => {
+    expect((await afterWrite(code)).error).toBeUndefined();
+  });
+
+  it('fails as any call does if it is the first write itself', async () => {
+    const { calls, text } = await api.evaluate('create_ticket({})\ncreate_project("a")');
+    expect([calls.length, text.includes('stopped')]).toEqual([1, false]);
+  });
+});
