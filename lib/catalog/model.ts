@@ -65,13 +65,16 @@ interface Documented {
   readonly deprecated?: string;
 }
 
+/** Runs the rest of a call in the async context that its guards have left. */
+export type Admitted = <Result>(rest: () => Result) => Result;
+
 /** What functions and prompts share: the author's code behind them. */
 export interface Handled {
   readonly parameters: readonly Field[];
   /** The method, if it is one. */
   readonly member?: string | symbol;
   /** A framework's guards. They get the arguments unchecked, and refuse by rejecting. */
-  admit?(args: readonly unknown[]): Promise<void>;
+  admit?(args: readonly unknown[]): Promise<Admitted>;
   /** Runs the handler with the checked arguments. */
   invoke(values: readonly unknown[]): unknown;
 }

@@ -1,6 +1,6 @@
 import type { Effect } from '../service/effect';
 import type { LuaService } from '../service/lua-service';
-import { record } from './records';
+import { methodsAt, record } from './records';
 import type { TypeExpression, ValueOf } from './type-expression';
 
 /** The options of {@link LuaFunction}. */
@@ -44,5 +44,10 @@ export function LuaFunction<Returns extends TypeExpression = never, Nullable ext
 ): ServiceMethodDecorator<
   [Returns] extends [never] ? unknown : ValueOf<Returns> | (true extends Nullable ? null | undefined : never)
 > {
-  return (target, member) => record(target, member, { decorator: 'LuaFunction', options });
+  return (target, member, descriptor) =>
+    record(target, member, {
+      decorator: 'LuaFunction',
+      options,
+      methods: methodsAt(target, member, descriptor),
+    });
 }

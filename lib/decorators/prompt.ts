@@ -1,5 +1,5 @@
 import type { ServiceMethodDecorator } from './lua-function';
-import { record } from './records';
+import { methodsAt, record } from './records';
 
 /** The options of {@link Prompt}. */
 export interface PromptOptions {
@@ -35,5 +35,6 @@ export interface PromptMessage {
 export function Prompt(
   options: PromptOptions = {},
 ): ServiceMethodDecorator<string | readonly PromptMessage[]> {
-  return (target, member) => record(target, member, { decorator: 'Prompt', options });
+  return (target, member, descriptor) =>
+    record(target, member, { decorator: 'Prompt', options, methods: methodsAt(target, member, descriptor) });
 }

@@ -11,6 +11,8 @@ export interface Usage {
   readonly index?: number;
   /** The method's `length` before any other decorator wrapped it. */
   readonly arity?: number;
+  /** The method as it was written and as this decorator found it. One that wraps it may drop its metadata. */
+  readonly methods?: readonly unknown[];
 }
 
 /** By member. The key `undefined` stands for the class itself. */
@@ -31,6 +33,14 @@ export function record(owner: object, member: unknown, usage: Usage): void {
   const usages = usagesByOwner.get(owner) ?? new Map<string | symbol | undefined, Usage[]>();
   usagesByOwner.set(owner, usages);
   usages.set(key, [...(usages.get(key) ?? []), usage]);
+}
+
+export function methodsAt(
+  owner: object,
+  member: string | symbol,
+  descriptor?: PropertyDescriptor,
+): unknown[] {
+  return [Object.getOwnPropertyDescriptor(Object(owner), member)?.value, descriptor?.value];
 }
 
 export function usagesOf(owner: object): Usages {

@@ -20,10 +20,8 @@ import { type Question, questionFor } from './question';
 import { SharedContext } from './shared-context';
 
 /** The steps of every call, in order. Each hands its result to the next, or throws to end the call. */
-export const performCall: Step<GuestCall, JsonPieces | undefined> = chain(
-  onceAdmitted(checkArguments),
-  withinHook(onceApproved(runHandler)),
-  writeResult,
+export const performCall: Step<GuestCall, JsonPieces | undefined> = onceAdmitted(
+  chain(checkArguments, withinHook(onceApproved(runHandler)), writeResult),
 );
 
 /** All that the steps know of one call. */
@@ -60,11 +58,11 @@ export class CallFailure extends LuaError {
 type Step<In, Out> = (call: ActiveCall, input: In) => MaybePromise<Out>;
 
 /** Guards come first, since a validator may look into a database and tell what it found. */
-function onceAdmitted(inner: Step<GuestCall, unknown[]>): Step<GuestCall, unknown[]> {
+function onceAdmitted<Out>(inner: Step<GuestCall, Out>): Step<GuestCall, Out> {
   return (call, request) => {
     if (call.fn.admit === undefined || request.exceeded) return inner(call, request);
     return call.fn.admit(request.args).then(
-      () => inner(call, request),
+      (admitted) => admitted(() => inner(call, request)),
       (thrown: unknown) => {
         const meant = call.meaningOf(thrown);
         throw meant && !isFault(thrown, meant) ? new CallFailure('denied', meant.message) : thrown;

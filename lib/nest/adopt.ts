@@ -1,17 +1,20 @@
 // Puts the app's guards, interceptors and pipes around each function and prompt.
 import type { CanActivate, ExecutionContext, NestInterceptor, PipeTransform } from '@nestjs/common';
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { isObservable, lastValueFrom } from 'rxjs';
 import { complain, type DefinitionProblem, type Site } from '../catalog/definition-error';
-import type { Handled } from '../catalog/model';
+import type { Admitted, Field, Handled } from '../catalog/model';
 import type { Placed, ServicePart } from '../catalog/service-part';
+import { Walk } from '../marshal/walk';
 import { type CallContext, currentCall } from '../service/call-context';
 import { LuaError } from '../service/lua-error';
 import type { LuaService } from '../service/lua-service';
-import { inSlices } from '../slices/work';
+import { inSlices, type Work } from '../slices/work';
 import { lineageOf } from '../sources/classes/class-lineage';
+import { checkConstraints } from '../sources/classes/marshal/check-constraints';
 import { implementationsOf, type Mark, marksOf, nestParametersOf } from '../sources/classes/nest-marks';
 import type { Enhancer, Enhancers } from './enhancers';
-import { executionContext, requestParts } from './execution-context';
+import { executionContext } from './execution-context';
 import { intercept } from './intercept';
 import type { ServiceProvider } from './providers';
 import { RequestScope } from './request-scope';
@@ -77,50 +80,54 @@ function enhance(
     fn.member === undefined ? fn.name : String(member),
   );
   const contextOf = (scope: RequestScope): ExecutionContext =>
-    executionContext(scope.callRequest as Request, provider.type, handler);
+    executionContext(scope.call.request as Request, provider.type, handler);
   const [guards, interceptors, pipes] = [marks('UseGuards'), marks('UseInterceptors'), marks('UsePipes')];
 
-  async function admit(args: readonly unknown[]): Promise<void> {
+  async function admit(args: readonly unknown[]): Promise<Admitted> {
     const scope = RequestScope.current(enhancers.moduleRef);
-    scope.beginCall(await inSlices(requestParts(parameters, args)));
+    await scope.beginCall(parameters, args);
     const context = contextOf(scope);
     for (const enhancer of enhancers.of<CanActivate>('UseGuards', provider, guards)) {
       const answer = await (await enhancer.instanceIn(scope)).canActivate(context);
       const isAllowed = isObservable(answer) ? await lastValueFrom(answer) : answer;
-      if (!isAllowed || (scope.callRequest as Request).res.headersSent)
+      if (!isAllowed || (scope.call.request as Request).res.headersSent)
         throw new LuaError('this caller may not make this call (HTTP 403)');
     }
+    await scope.call.checkUnchanged();
+    // A guard may have entered a context for the handler, as that of nestjs-cls does.
+    return AsyncLocalStorage.snapshot();
   }
 
   async function argumentsFor(scope: RequestScope, given: readonly unknown[]): Promise<unknown[]> {
-    const common = enhancers.of<PipeTransform>('UsePipes', provider, pipes);
+    const [early, late] = enhancers.pipesOf(provider, pipes);
     // With no class for a metatype, a pipe that validates and transforms leaves a finished DTO alone.
     const piped = async (
       value: unknown,
-      own: Enhancer<PipeTransform>[],
+      steps: Enhancer<PipeTransform>[],
       type: 'body' | 'param' | 'custom',
       data?: string,
     ): Promise<unknown> => {
-      for (const pipe of [...common, ...own])
+      for (const pipe of steps)
         value = await (await pipe.instanceIn(scope)).transform(value, { type, data, metatype: Object });
       return value;
     };
     const values: unknown[] = [];
-    for (const [index, { name, type }] of parameters.entries())
-      values.push(
-        await (type.kind === 'object'
-          ? piped(given[index], [], 'body')
-          : piped(given[index], [], 'param', name)),
-      );
+    for (const [index, parameter] of parameters.entries()) {
+      const role =
+        parameter.type.kind === 'object' ? (['body'] as const) : (['param', parameter.name] as const);
+      const value = await piped(given[index], early, role[0], role[1]);
+      if (early.length > 0) await inSlices(validateAgain(parameter, value));
+      values.push(await piped(value, late, role[0], role[1]));
+    }
     for (const { index, kind, data, factory, pipes: own = [] } of filled) {
       const value = factory
         ? await piped(
             await factory(data, contextOf(scope)),
-            enhancers.own(provider, own),
+            [...early, ...late, ...enhancers.own<PipeTransform>(provider, own)],
             'custom',
             data as string,
           )
-        : FROM_REQUEST.get(kind)?.(scope.callRequest as Request, data);
+        : FROM_REQUEST.get(kind)?.(scope.call.request as Request, data);
       values.splice(index, 0, value);
     }
     return values;
@@ -133,6 +140,7 @@ function enhance(
       await Promise.all(around.map(async (each) => each.instanceIn(scope))),
       contextOf(scope),
       async () => {
+        if (around.length > 0) await scope.call.checkUnchanged();
         const values = await argumentsFor(scope, given);
         const service = await provider.instanceIn(scope);
         // The script may have been cancelled while an interceptor or a pipe waited.
@@ -145,6 +153,14 @@ function enhance(
   }
 
   return { admit, invoke };
+}
+
+/** A pipe that comes before the `ValidationPipe`, such as one that trims, can make a valid value invalid. */
+function* validateAgain({ name, type }: Field, value: unknown): Work<void> {
+  const walk = new Walk([name], { maskErrors: true });
+  yield* checkConstraints(type, value, walk, 'in');
+  yield* walk.settle();
+  if (walk.count > 0) throw new LuaError(walk.failure().problems.join('; '));
 }
 
 /** Guards read metadata, such as roles, from the handler. An override keeps that of the method it replaces. */

@@ -1,5 +1,11 @@
 // Nest's word for guards, interceptors, pipes and filters is enhancers.
-import { ClassSerializerInterceptor, Scope, type Type, ValidationPipe } from '@nestjs/common';
+import {
+  ClassSerializerInterceptor,
+  type PipeTransform,
+  Scope,
+  type Type,
+  ValidationPipe,
+} from '@nestjs/common';
 import { type ApplicationConfig, ContextIdFactory, type ModuleRef, REQUEST } from '@nestjs/core';
 import { complain, type DefinitionProblem, type Site } from '../catalog/definition-error';
 import { usagesOf } from '../decorators/records';
@@ -19,6 +25,9 @@ export interface Enhancer<T = object> {
 }
 
 const MARKS = ['UseGuards', 'UseInterceptors', 'UsePipes'] as const;
+
+const isOfClass = (sample: unknown, type: Type): boolean =>
+  sample === type.prototype || sample instanceof type;
 
 const shared = (instance: object): Enhancer => ({ sample: instance, instanceIn: () => instance });
 
@@ -77,6 +86,21 @@ export class Enhancers {
     ] as Enhancer<T>[];
   }
 
+  /** The pipes before the last `ValidationPipe`, and those after it. */
+  pipesOf(
+    provider: ServiceProvider,
+    given: readonly unknown[],
+  ): [Enhancer<PipeTransform>[], Enhancer<PipeTransform>[]] {
+    const all = [
+      ...this.global('UsePipes'),
+      ...given.flatMap((each) => this.made.get(provider)?.get(each) ?? []),
+    ];
+    const split = all.findLastIndex(({ sample }) => isOfClass(sample, ValidationPipe)) + 1;
+    const running = (pipes: Enhancer[]): Enhancer<PipeTransform>[] =>
+      pipes.filter(({ sample }) => this.runs(sample)) as Enhancer<PipeTransform>[];
+    return [running(all.slice(0, split)), running(all.slice(split))];
+  }
+
   own<T>(provider: ServiceProvider, given: readonly unknown[]): Enhancer<T>[] {
     const made = given
       .filter((each) => !this.isIgnored(each))
@@ -86,16 +110,14 @@ export class Enhancers {
 
   isIgnored(given: unknown): boolean {
     const sample: unknown = typeof given === 'function' ? given.prototype : given;
-    return this.ignored.some((type) => sample === type.prototype || sample instanceof type);
+    return this.ignored.some((type) => isOfClass(sample, type));
   }
 
   /** Arguments and results go through the work of these two already, and a transform must not run twice. */
   private runs(sample: object): boolean {
     return (
       !this.isIgnored(sample) &&
-      ![ValidationPipe, ClassSerializerInterceptor].some(
-        (type) => sample === type.prototype || sample instanceof type,
-      )
+      ![ValidationPipe, ClassSerializerInterceptor].some((type) => isOfClass(sample, type))
     );
   }
 

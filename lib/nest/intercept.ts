@@ -28,7 +28,7 @@ export async function intercept(
     const next = { handle: () => from(index + 1).pipe(tap((value) => (inner = { value }))) };
     return defer(AsyncResource.bind(async () => interceptor.intercept(context, next))).pipe(
       mergeAll(),
-      map((outer) => (inner && isEnvelope(outer, inner.value) ? inner.value : outer)),
+      map((outer) => (inner ? withoutEnvelope(outer, inner.value, interceptor) : outer)),
     );
   };
   try {
@@ -41,13 +41,31 @@ export async function intercept(
   }
 }
 
-/** As in `{ data: result, status: 'ok' }`. A script is promised the result itself. */
-function isEnvelope(outer: unknown, inner: unknown): boolean {
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Whether one could be a copy of the other, perhaps with some fields added, changed or removed. */
+function isLike(copy: unknown, original: unknown): boolean {
+  if (!isRecord(copy) || !isRecord(original)) return Array.isArray(copy) && Array.isArray(original);
+  const keys = Object.keys(copy);
   return (
-    typeof outer === 'object' &&
-    outer !== null &&
-    !Array.isArray(outer) &&
-    outer !== inner &&
-    (inner === undefined || Object.values(outer).includes(inner))
+    keys.filter((key) => key in original).length * 2 >= Math.min(keys.length, Object.keys(original).length)
+  );
+}
+
+/** A script is promised the result itself, and not an envelope such as `{ data: result, status: 'ok' }`. */
+function withoutEnvelope(outer: unknown, inner: unknown, interceptor: object): unknown {
+  if (!isRecord(outer) || outer === inner) return outer;
+  if (inner === undefined || Object.values(outer).includes(inner)) return inner;
+  const [copy, ...others] = Object.entries(outer).filter(
+    ([key, value]) =>
+      !(isRecord(inner) && key in inner) && isLike(value, inner) && Object.keys(value as object).length > 0,
+  );
+  if (copy && others.length === 0) return copy[1];
+  if (isLike(outer, inner)) return outer;
+  if (isLike(outer.data, inner)) return outer.data;
+  throw new Error(
+    `${interceptor.constructor.name} gave the result another shape than the one that is declared. ` +
+      "If it is only for HTTP routes, list it in YithModule's ignore option.",
   );
 }

@@ -7,15 +7,15 @@ import type { LuaServerOptions } from '../server/options';
 import { frameworks } from '../server/runtime';
 import { adopt } from './adopt';
 import { Enhancers } from './enhancers';
-import { mount } from './mount';
+import { excludeFromPrefix, mount } from './mount';
 import type { YithModuleOptions } from './options';
 import { findServices } from './providers';
 
+const DEFAULT_PATH = '/mcp';
+const isPath = (path: unknown): boolean => typeof path === 'string' && /^[\w./~-]*$/.test(path);
+
 const OWN_OPTIONS = {
-  path: optionKind<string>(
-    'a plain path such as "/mcp"',
-    (path) => /^\/?[\w./~-]*$/.test(path as string) && typeof path === 'string',
-  ),
+  path: optionKind<string>('a plain path such as "/mcp"', isPath),
   services: optionKind<LuaServerOptions['services']>('a list', Array.isArray),
   ignore: optionKind<NonNullable<YithModuleOptions['ignore']>>(
     'a list of classes of interceptors, pipes or filters. A guard cannot be ignored',
@@ -37,6 +37,8 @@ export class ServedApp {
     private readonly config: ApplicationConfig,
     private readonly adapterHost: HttpAdapterHost,
   ) {
+    const { path = DEFAULT_PATH } = options;
+    if (isPath(path)) excludeFromPrefix(config, path);
     for (const name of Object.getOwnPropertyNames(LuaServer.prototype)) {
       if (name === 'constructor') continue;
       Reflect.set(this.injectable, name, (...args: unknown[]): unknown => {
@@ -75,7 +77,7 @@ export class ServedApp {
     frameworks.set(options, { ...enhancers.fieldRules, adopt: (part) => adopt(part, providers, enhancers) });
     this.server = new LuaServer(options);
     const { httpAdapter } = this.adapterHost;
-    if (httpAdapter) mount(httpAdapter, own.path ?? '/mcp', this.server);
+    if (httpAdapter) mount(httpAdapter, own.path ?? DEFAULT_PATH, this.server);
   }
 
   /** Any tool starts the services, so an `onStart` that fails stops the app's start. */

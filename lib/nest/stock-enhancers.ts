@@ -26,6 +26,12 @@ export function fieldRulesOf(site: Site, enhancer: object): ClassOptions {
         site,
         `keeps only the arguments' fields that have @Expose. Put @Exclude() on those classes. ${ADVICE}`,
       );
+    const { groups, strictGroups } = settings('validatorOptions') ?? {};
+    if ((groups as unknown[] | undefined)?.length || strictGroups)
+      complain(
+        site,
+        `validates by groups, but a class has the same rules in every call. Make a class for each use, as with PartialType. ${ADVICE}`,
+      );
     return settings('validatorOptions')?.whitelist ? { whitelist: true } : {};
   }
   if (!(enhancer instanceof ClassSerializerInterceptor)) return {};

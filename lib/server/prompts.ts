@@ -1,4 +1,4 @@
-import type { CatalogPrompt, ValueType } from '../catalog/model';
+import type { Admitted, CatalogPrompt, ValueType } from '../catalog/model';
 import type { RunOptions } from '../evaluation/evaluation';
 import { exceptionText, isFault, logThrown } from '../evaluation/exceptions';
 import { HandlerContext } from '../evaluation/handler-context';
@@ -57,13 +57,15 @@ async function render(
 ): Promise<RenderedPrompt> {
   const { name, description } = prompt;
   try {
-    await prompt.admit?.(prompt.parameters.map((parameter) => args[parameter.name]));
-    const checked = await inSlices(prompt.readArguments(args, options));
+    const admitted: Admitted =
+      (await prompt.admit?.(prompt.parameters.map((parameter) => args[parameter.name]))) ??
+      ((rest) => rest());
+    const checked = await admitted(() => inSlices(prompt.readArguments(args, options)));
     if (!checked.ok) {
       logThrown(logger, name, checked.thrown);
       return { fault: 'caller', message: `${name}: ${checked.problems.join('; ')}` };
     }
-    const result = await prompt.invoke(checked.value);
+    const result = await admitted(() => prompt.invoke(checked.value));
     context.raiseComplaint();
     return { description, messages: messagesOf(result) };
   } catch (thrown) {

@@ -1,6 +1,7 @@
 import * as nest from '@nestjs/common';
 import { APP_GUARD, Reflector, REQUEST } from '@nestjs/core';
 import { IsInt, registerDecorator } from 'class-validator';
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { of } from 'rxjs';
 import { Doc, LuaService, Param, Prompt, SchemaService } from 'yith';
@@ -31,6 +32,27 @@ class Vault extends LuaService {
 
 describe.each(Object.keys(PLATFORMS))('on %s', (platform) => {
   const start = useApps(platform);
+
+  it.each([
+    ['/mcp', undefined],
+    ['/mcp', { exclude: ['mcp'] }],
+    ['/api/mcp', undefined],
+  ])('runs wildcard middleware once for %s under a global prefix (%j)', async (path, prefixOptions) => {
+    const heard = jest.fn((_request, _response, next) => next());
+    @nest.Module({})
+    class Wide {
+      configure(consumer) {
+        consumer.apply(heard).forRoutes('*');
+      }
+    }
+    const { url } = await start({
+      imports: [Wide],
+      options: { path, http: { stateless: true } },
+      prepare: (app) => app.setGlobalPrefix('api', prefixOptions),
+    });
+    expect((await post(url, evaluation('1'))).status).toBe(200);
+    expect(heard).toHaveBeenCalledTimes(1);
+  });
 
   it("runs the app's guards, the class's and the method's before each call", async () => {
     const seen: string[] = [];
@@ -162,7 +184,11 @@ it('shows a guard the arguments where a route has them, and not the query of the
   const { url } = await start({ providers: [Api], options: { http: { stateless: true } } });
   await post(`${url}?owner=me`, evaluation('change(9007199254740993, { id = 2, size = 3 })'));
   const text = { id: '9007199254740993', size: '3' };
-  expect([{ ...seen.params }, { ...seen.query }, seen.body]).toEqual([text, text, { id: 2, size: 3 }]);
+  expect([{ ...seen.params }, { ...seen.query }, seen.body]).toEqual([
+    { id: text.id },
+    text,
+    { id: 2, size: 3 },
+  ]);
 });
 
 it('refuses before any validator runs or any person is asked', async () => {
@@ -263,4 +289,94 @@ describe('outside the module', () => {
   it("Nest's plain serializer is no mistake", () => {
     expect(problemsOf(decorated(nest.UseInterceptors(nest.ClassSerializerInterceptor), nothing))).toEqual([]);
   });
+});
+
+it('runs the handler in the async context that a guard has entered', async () => {
+  const users = new AsyncLocalStorage<string>();
+  class Enters {
+    canActivate(context) {
+      users.enterWith(requestOf(context).params.name);
+      return true;
+    }
+  }
+  class Api extends LuaService {
+    @Served() @nest.UseGuards({ canActivate: () => sleep(1, true) }, Enters) who(
+      @Param('name') _name: string,
+    ) {
+      return users.getStore();
+    }
+  }
+  const { server } = await start({ providers: [Api] });
+  expect(
+    (await server.evaluate('parallel_map({ "a", "b" }, function(name) return who(name) end)')).value,
+  ).toEqual(['a', 'b']);
+});
+
+it('keeps a guard whose method another decorator has wrapped', async () => {
+  const Wrap = (): MethodDecorator => (_target, _name, descriptor: any) => {
+    const inner = descriptor.value;
+    descriptor.value = () => inner();
+  };
+  const Denied = () => nest.UseGuards({ canActivate: () => false });
+  class Api extends LuaService {
+    @Wrap() @Served() @Denied() a() {}
+    @Served() @Wrap() @Denied() b() {}
+    @Wrap() @Served() @Denied() @Wrap() c() {}
+  }
+  expect(problemsOf(new Api())).toHaveLength(3);
+  const { server } = await start({ providers: [Api] });
+  for (const name of 'abc') expect((await server.evaluate(`${name}()`)).text).toContain(REFUSED);
+});
+
+describe('a call fails, and its handler does not run,', () => {
+  class Row {
+    @IsInt() ownerId: number;
+  }
+  const handler = jest.fn(() => '');
+  const stamp = (context) => Boolean((requestOf(context).body.ownerId = 1));
+  class Api extends LuaService {
+    @Served() @nest.UseGuards({ canActivate: stamp }) guarded(@Param('row') _row: Row) {
+      return handler();
+    }
+    @Served()
+    @nest.UseInterceptors({ intercept: (context, next) => stamp(context) && next.handle() })
+    intercepted(@Param('row') _row: Row) {
+      return handler();
+    }
+    @Served()
+    @nest.UseGuards({ canActivate: (context) => requestOf(context).body.ownerId === 1 })
+    move(@Param('from') _from: Row, @Param('to') _to: Row) {
+      return handler();
+    }
+  }
+
+  it.each([
+    ['guarded({ ownerId = %d })', 'changed request.body'],
+    ['intercepted({ ownerId = %d })', 'changed request.body'],
+    ['move({ ownerId = %d }, { ownerId = 1 })', 'tables differ'],
+  ])('if a guard would have seen other arguments than the handler: %s', async (code, reason) => {
+    const { server } = await start({ providers: [Api], options: { maskErrors: false } });
+    handler.mockClear();
+    expect((await server.evaluate(code.replace('%d', '2'))).text).toContain(reason);
+    expect(handler).not.toHaveBeenCalled();
+    expect((await server.evaluate(code.replace('%d', '1'))).ok).toBe(true);
+  });
+});
+
+it('refuses a call for another tenant than the one that a request-scoped provider was made for', async () => {
+  @nest.Injectable()
+  class Api extends LuaService {
+    constructor(@nest.Inject('database') private readonly database: string) {
+      super();
+    }
+    @Served() query(@Param('org') _org: string, @Param('n') _n: number) {
+      return this.database;
+    }
+  }
+  const database = { provide: 'database', inject: [REQUEST], useFactory: ({ params }) => params.org };
+  const { server } = await start({ providers: [Api, database] });
+  const { output, text } = await server.evaluate('print(query("a", 1), query("a", 2)) query("b", 3)');
+  expect(output).toBe('a\ta\n');
+  expect(text).toContain('must have the same org');
+  expect((await server.evaluate('query("b", 1)')).value).toBe('b');
 });

@@ -2,7 +2,7 @@ import * as nest from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { ApiProperty } from '@nestjs/swagger';
 import { Expose, Transform } from 'class-transformer';
-import { IsBoolean } from 'class-validator';
+import { IsBoolean, IsNotEmpty } from 'class-validator';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { catchError, map, throwError, timeout } from 'rxjs';
 import { LuaService, Nothing, Param } from 'yith';
@@ -157,4 +157,36 @@ describe('what cannot be honoured', () => {
     });
     expect((await server.evaluate('echo("x")')).value).toBe('x');
   });
+});
+
+it('takes the envelope off a copy, and names an interceptor that gives another shape', async () => {
+  const wrapping = (part) => (app) =>
+    app.useGlobalInterceptors(piping(map((data) => ({ status: 200, data: part(data) }))));
+  const copied = await evaluatorWith(wrapping((data) => ({ ...data, email: 'hidden' })));
+  expect((await copied('account()')).value).toEqual({ name: 'a', email: 'hidden' });
+  const reshaped = await evaluatorWith(wrapping(Object.values), { maskErrors: false });
+  expect((await reshaped('account()')).error?.message).toContain('gave the result another shape');
+});
+
+it('validates what a pipe before the ValidationPipe has made, and not one after it', async () => {
+  class Named {
+    @IsNotEmpty() name: string;
+  }
+  class Names extends LuaService {
+    @Served() rename(@Param('named') named: Named) {
+      return named.name;
+    }
+  }
+  const trim = { transform: ({ name }) => ({ name: name.trim() }) };
+  const textWith = async (...pipes) => {
+    const { server } = await start({ providers: [Names], prepare: (app) => app.useGlobalPipes(...pipes) });
+    return (await server.evaluate('rename({ name = " " })')).text;
+  };
+  expect(await textWith(trim, new nest.ValidationPipe())).toContain('named.name must');
+  expect(await textWith(new nest.ValidationPipe(), trim)).toBe('""');
+});
+
+it('does not start with a ValidationPipe that has groups', async () => {
+  const pipe = new nest.ValidationPipe({ groups: ['create'] });
+  await expect(evaluatorWith((app) => app.useGlobalPipes(pipe))).rejects.toThrow('validates by groups');
 });

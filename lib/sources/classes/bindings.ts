@@ -51,6 +51,8 @@ export interface FieldBinding {
   readonly explicit: boolean;
   /** Set when `@Type` builds the value before a transform sees it. */
   readonly built: boolean;
+  /** Set when the transforms also run for a field that was left out. */
+  readonly isDerived?: boolean;
   /** Set when null is let through although the docs do not offer it. */
   readonly toleratesNull: boolean;
   /** Set when only Swagger says whether results have it, which nothing has ever held them to. */

@@ -1,5 +1,6 @@
 // What Nest's decorators record on a service. It is read here, so that no server overlooks a guard.
 import { complain, type Site } from '../../catalog/definition-error';
+import { usagesOf } from '../../decorators/records';
 import type { AnyClass } from './class-lineage';
 
 const KEYS = {
@@ -22,12 +23,13 @@ export interface NestParameter {
   readonly factory?: (data: unknown, context: unknown) => unknown;
 }
 
-/** A method and those that it overrides, the base's first. */
+/** A method, those that it overrides and those that decorators have wrapped, the base's first. */
 export function implementationsOf(lineage: readonly AnyClass[], member: string | symbol): object[] {
-  const values = lineage.map(
-    (type) => Object.getOwnPropertyDescriptor(type.prototype, member)?.value as unknown,
-  );
-  return values.filter((value) => typeof value === 'function');
+  const values = lineage.flatMap(({ prototype }) => [
+    ...(usagesOf(prototype).get(member) ?? []).flatMap(({ methods = [] }) => methods),
+    Object.getOwnPropertyDescriptor(prototype, member)?.value as unknown,
+  ]);
+  return [...new Set(values)].filter((value) => typeof value === 'function');
 }
 
 /** What the class and then the method are given. An override stays a function, so it keeps its guards too. */

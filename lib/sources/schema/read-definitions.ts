@@ -83,7 +83,12 @@ function readDefinition(site: Site, entry: unknown): OfferedFunction | undefined
   const handler: SchemaFunction['handler'] = (args, context) =>
     (entry as SchemaFunction).handler(args, context);
   const definition = { ...given, inputSchema, outputSchema, handler } as SchemaFunction;
-  return { original: definition.name, definition, standard: standardOf(given.inputSchema) };
+  return {
+    original: definition.name,
+    definition,
+    standard: standardOf(given.inputSchema),
+    standardOutput: standardOf(given.outputSchema),
+  };
 }
 
 /** Fields given without `properties` around them are unknown keywords, which JSON Schema ignores. */

@@ -16,7 +16,7 @@ export interface Origin {
 }
 
 export function reflectSchemaFunction(
-  { definition, original, tags, deprecated, standard }: OfferedFunction,
+  { definition, original, tags, deprecated, standard, standardOutput }: OfferedFunction,
   origin: Origin,
 ): ApiFunction {
   const { service, namespace } = origin.service;
@@ -55,6 +55,7 @@ export function reflectSchemaFunction(
       outputSchema && new SchemaDocument(outputSchema),
       origin.policy,
       standard,
+      standardOutput,
     ),
     invoke: ([args]) =>
       definition.handler(args as Record<string, unknown>, currentCall.getStore() as CallContext),

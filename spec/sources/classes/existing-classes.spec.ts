@@ -1,7 +1,7 @@
 import * as mappedTypes from '@nestjs/mapped-types';
 import * as swagger from '@nestjs/swagger';
 import { Exclude, Transform } from 'class-transformer';
-import { IsBoolean, IsEmail, IsInt, IsOptional, IsString, Length } from 'class-validator';
+import { IsBoolean, IsEmail, IsEnum, IsInt, IsOptional, IsString, Length } from 'class-validator';
 import { Decimal } from 'decimal.js';
 import { Doc, Field, Int, mapOf } from 'yith';
 import { fieldsOf, problemsOf, serviceOf, signaturesOf } from '../../support/reflected';
@@ -11,10 +11,23 @@ const warnings: string[] = [];
 const api = testApi({ logger: { error: (message) => warnings.push(message) } });
 
 describe('a transform that was written for a query string', () => {
+  enum Level {
+    Low,
+    High,
+  }
   class Query {
     @IsOptional() @Transform(({ value }) => value === 'true') @IsBoolean() dryRun?: boolean;
     @IsOptional() @Transform(({ value }) => JSON.parse(value)) @Field(() => mapOf(Int)) filter?: object;
     @IsOptional() @Transform(({ value }) => value.split(',')) @IsString({ each: true }) tags?: string[];
+    @IsOptional()
+    @Transform(({ value }) => String(value).split('|'))
+    @IsString({ each: true })
+    ids?: string[];
+    @IsOptional() @Transform(({ value }) => Level[value]) @IsEnum(Level) level?: Level;
+    @IsOptional()
+    @Transform(({ value }) => Object.fromEntries([value.split(':')]))
+    @Field(() => mapOf(String))
+    sort?: object;
   }
   const query = api.taking(Query);
 
@@ -23,8 +36,14 @@ describe('a transform that was written for a query string', () => {
     ['dryRun = false', { dryRun: false }],
     ['filter = { a = 1 }', { filter: { a: 1 } }],
     ['tags = { "a,b", "c" }', { tags: ['a,b', 'c'] }],
+    ['ids = { "a", "b" }', { ids: ['a', 'b'] }],
+    ['level = 1', { level: 1 }],
   ])('gives the handler what the script meant by %s', async (fields, expected) => {
     expect(await query.receives(`{ ${fields} }`)).toEqual(expected);
+  });
+
+  it('is never given JSON to cut up', async () => {
+    expect(await query.refuses('{ sort = { name = "asc" } }')).toContain('q.sort could not be read');
   });
 
   it('does not let another type pass', async () => {

@@ -27,6 +27,19 @@ api.add(
       handler,
     },
     {
+      name: 'mask',
+      inputSchema: z.object({ code: z.string().regex(/^[a-z]+$/i), email: z.string().trim().email() }),
+      outputSchema: z.object({
+        code: z
+          .string()
+          .transform((code) => code.slice(-1))
+          .pipe(z.string()),
+        email: z.string(),
+        kind: z.string().default('card'),
+      }),
+      handler: (args) => args,
+    },
+    {
       name: 'edited',
       inputSchema: Object.assign(z.toJSONSchema(z.object({ a: z.string() })), { required: [] }),
     },
@@ -53,6 +66,11 @@ it.each([
     calls: [{ outcome: 'refused' }],
   });
   expect(handler).not.toHaveBeenCalled();
+});
+
+it('accepts what the schema itself does, and lets the output schema make the result', async () => {
+  const { value } = await api.evaluate('mask({ code = "ABC", email = " a@example.com" })');
+  expect(value).toEqual({ code: 'C', email: 'a@example.com', kind: 'card' });
 });
 
 it('takes a converted schema as the JSON Schema that it is', async () => {

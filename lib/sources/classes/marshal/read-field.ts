@@ -43,6 +43,15 @@ export function* readField(
   return walk.count > before ? undefined : valueOf(transforms.runOnDocumented(built, built), built, walk);
 }
 
+/** What the transforms make of a field that was left out. One that is not ready for that makes nothing. */
+export function derive(field: Field, source: object, walk: Walk): unknown {
+  if (!field.binding?.isDerived || field.binding.transforms.in.length === 0) return undefined;
+  if (walk.literalsOnly) return walk.report(() => NOT_LITERAL);
+  const outcome = new FieldTransforms(field, source).run(undefined);
+  const made = 'value' in outcome ? outcome.value : undefined;
+  return couldBe(field.type, formOf(made)) && !Number.isNaN(made) ? made : undefined;
+}
+
 /** What stands for a field or an argument that the script left out. */
 export function readAbsent(field: Field, walk: Walk): null | undefined {
   if (field.optional && !field.binding?.required) return undefined;

@@ -10,7 +10,7 @@ import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import { applyRules } from './apply-rules';
 import { checkConstraints } from './check-constraints';
 import { copyDefault } from './copy-default';
-import { readAbsent, readField, type ValueReader } from './read-field';
+import { derive, readAbsent, readField, type ValueReader } from './read-field';
 import { writeValue } from './value-writer';
 
 const MOST_LISTED = 20;
@@ -65,7 +65,8 @@ function* fill(holder: object, shape: Shape, source: Table, walk: Walk, read: Va
     const given = ownValue(source, key);
     // A misspelt field is one mistake, so it is not also reported as missing.
     if (given === undefined && suggestions.includes(field.name)) continue;
-    let value = given === undefined ? undefined : yield* readField(field, given, source, walk, read);
+    let value =
+      given === undefined ? derive(field, source, walk) : yield* readField(field, given, source, walk, read);
     if (walk.count > before) continue;
     if (value === undefined) value = absentValue(field, holder, walk);
     if (walk.count > before) continue;

@@ -2,6 +2,7 @@
 // Such a transform is given the script's value as that text, so that the handler gets what the script meant.
 import { isDeepStrictEqual } from 'node:util';
 import type { Field } from '../../../catalog/model';
+import { withoutNull } from '../../../catalog/value-types';
 import { couldBe, formOf, isEmptyTable, isThenable } from '../../../marshal/value-forms';
 import { textIn } from '../../../service/thrown';
 
@@ -38,6 +39,7 @@ export class FieldTransforms {
   /** For a value of the documented type. `json` is that value before any class was built from it. */
   runOnDocumented(value: unknown, json: unknown): Outcome {
     const direct = this.run(value);
+    if (this.isReverseLookup(direct, value)) return { value };
     if (!['boolean', 'number', 'list', 'table'].includes(formOf(json)) || this.hasRead(direct, value, json))
       return direct;
     const isList = couldBe(this.field.type, 'list') && (Array.isArray(json) || isEmptyTable(json));
@@ -48,6 +50,12 @@ export class FieldTransforms {
       isEmptyTable(json) ? (isList ? '[]' : '{}') : JSON.stringify(json),
     ];
     const outcomes = texts.map((text) => this.runInstead(text));
+    // One that cuts the text up, in place of parsing it, would hand over pieces of JSON.
+    if (
+      typeof json === 'object' &&
+      !isSame(outcomes[0] as Outcome, this.runInstead(texts[0]?.replace(/^./, '$& ')))
+    )
+      return direct;
     return outcomes.find((outcome) => this.fits(outcome) && !isSame(outcome, direct)) ?? direct;
   }
 
@@ -67,9 +75,18 @@ export class FieldTransforms {
     if (direct.value === value) return true;
     if (!this.fits(direct) && !this.field.binding?.explicit) return false;
     if (isEmptyTable(json)) return direct.value !== undefined;
+    if (Array.isArray(json) && isSame(direct, this.runInstead(String(json)))) return false;
     const other =
       typeof json === 'boolean' ? !json : typeof json === 'number' ? json + 1 : Array.isArray(json) ? [] : {};
     return !isSame(direct, this.runInstead(other));
+  }
+
+  /** `Level[value]` turns a member's name into its value, and so a value into its name. */
+  private isReverseLookup(direct: Outcome, value: unknown): boolean {
+    const isName = typeof value === 'number' && 'value' in direct && typeof direct.value === 'string';
+    return (
+      isName && withoutNull(this.field.type).kind === 'enum' && this.made(direct.value as string) === value
+    );
   }
 
   /** Each item goes through alone, so the separator need not be known. An item that holds it stays whole. */

@@ -14,7 +14,7 @@ import { shouldPause, stepsFor, type Work } from '../../../slices/work';
 import type { DtoClass } from '../bindings';
 import { hasOwnJson, isDtoClass } from '../types/dto-members';
 import { memberByForm, memberOfObject, tagType, type Union } from './union-member';
-import { plainJson, planOf } from './write-plan';
+import { type FieldPlan, plainJson, planOf, planOfInstance } from './write-plan';
 
 /** With Swagger, an instance that stands where any JSON may is written as its own class declares. */
 export type LateShapes = (dto: DtoClass) => Shape | undefined;
@@ -68,7 +68,7 @@ export class ValueWriter extends JsonWriter {
     if (this.direction === 'out') this.watch(shape, holder);
     const last = this.enter(holder);
     let opening = '{';
-    for (const { field, label, labelBytes, property, plainKind } of planOf(shape, this.direction)) {
+    for (const { field, label, labelBytes, property, plainKind } of this.planFor(shape, holder)) {
       this.walk.path[last] = field.name;
       this.budget.spend(labelBytes);
       const stored = plainKind === undefined ? propertyOf(holder, property) : (holder as Table)[property];
@@ -88,6 +88,15 @@ export class ValueWriter extends JsonWriter {
     }
     this.text.add(opening === '{' ? '{}' : '}');
     this.leave();
+  }
+
+  /** A subclass can exclude more. With Swagger any class can, since Nest goes by the instance. */
+  private planFor(shape: Shape, { constructor: own }: object): readonly FieldPlan[] {
+    const dto = shape.binding?.dto;
+    const isOther = own !== Object && own !== dto && dto !== undefined && typeof own === 'function';
+    return isOther && this.direction === 'out' && (this.lateShapeOf || own.prototype instanceof dto)
+      ? planOfInstance(shape, own)
+      : planOf(shape, this.direction);
   }
 
   private watch(shape: Shape, holder: object): void {

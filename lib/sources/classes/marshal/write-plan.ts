@@ -2,6 +2,8 @@ import type { Direction, Field, Shape, ValueType } from '../../../catalog/model'
 import { withoutNull } from '../../../catalog/value-types';
 import { escapeKey } from '../../../sandbox/wire-value';
 import { quote } from '../../../slices/json-text';
+import { type AnyClass, lineageOf } from '../class-lineage';
+import { isExcluded } from '../validators/transformer-storage';
 
 /** What writing a field needs, worked out once and not for each of many rows. */
 export interface FieldPlan {
@@ -37,6 +39,19 @@ export function planOf(shape: Shape, direction: Direction): readonly FieldPlan[]
       };
     });
     plans[direction].set(shape, plan);
+  }
+  return plan;
+}
+
+const narrowed = new WeakMap<object, WeakMap<Shape, FieldPlan[]>>();
+
+/** The plan of a result, without the fields that the instance's own class excludes by name. */
+export function planOfInstance(shape: Shape, type: object): readonly FieldPlan[] {
+  let plan = narrowed.get(type)?.get(shape);
+  if (plan === undefined) {
+    const lineage = lineageOf(type as AnyClass);
+    plan = planOf(shape, 'out').filter(({ property }) => !isExcluded(lineage, property, 'out'));
+    narrowed.set(type, (narrowed.get(type) ?? new WeakMap<Shape, FieldPlan[]>()).set(shape, plan));
   }
   return plan;
 }

@@ -4,7 +4,7 @@ import type { ClassOptions } from '../bindings';
 import { type AnyClass, lineageOf } from '../class-lineage';
 import { type ApiProperty, apiPropertyOf } from '../swagger/api-properties';
 import type { HiddenProperties } from '../swagger/hidden-properties';
-import { exposedName } from '../validators/transformer-storage';
+import { exposedName, isExposed } from '../validators/transformer-storage';
 import { ownValidations } from '../validators/validator-storage';
 import { declaredMembers, lineageOfMember, mappingIn } from './dto-members';
 
@@ -32,7 +32,7 @@ export class FieldExposure {
   /** Undefined if the property does not travel in that direction. */
   nameOf(property: string, direction: Direction): string | undefined {
     const { whitelist, exposedOnly } = this.options;
-    if (this.isHiddenFromSwagger(property)) return undefined;
+    if (this.isHiddenFromSwagger(property) || this.isOnlyDocumentedGetter(property)) return undefined;
     if (this.documented(property)?.[direction === 'in' ? 'readOnly' : 'writeOnly']) return undefined;
     if (direction === 'in' && whitelist && !this.isWhitelisted(property)) return undefined;
     return exposedName(this.lineage, property, direction, direction === 'out' && exposedOnly);
@@ -46,6 +46,23 @@ export class FieldExposure {
     return (
       holder?.constructor !== undefined &&
       exposedName(lineageOf(holder.constructor), property, 'out') === undefined
+    );
+  }
+
+  /** Nest runs the transform of an exposed field also when the request lacks it. */
+  isDerived(property: string): boolean {
+    return this.options.swagger === true && isExposed(this.lineage, property, 'in');
+  }
+
+  /** Nest leaves a getter out unless it is exposed. */
+  private isOnlyDocumentedGetter(property: string): boolean {
+    const isGetter = this.lineage.some(
+      ({ prototype }) => Object.getOwnPropertyDescriptor(prototype, property)?.get,
+    );
+    return (
+      isGetter &&
+      this.documented(property) !== undefined &&
+      !declaredMembers(this.lineage, false).includes(property)
     );
   }
 

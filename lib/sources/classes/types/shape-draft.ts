@@ -201,6 +201,7 @@ export class ShapeDraft {
       this.shapes,
     );
     field.deprecated = doc.deprecated;
+    if (this.exposure.isDerived(property)) field.binding = { ...field.binding, isDerived: true };
     this.fields.set(property, field);
     return field;
   }

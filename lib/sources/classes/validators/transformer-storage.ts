@@ -78,13 +78,22 @@ export function exposedName(
   direction: Direction,
   exposedOnly = false,
 ): string | undefined {
-  const excluded = latest(storage._excludeMetadatas, lineage, property);
-  if (excluded && appliesTo(excluded.options, direction)) return undefined;
+  if (isExcluded(lineage, property, direction)) return undefined;
   const exposed = latest(storage._exposeMetadatas, lineage, property);
-  // No group is ever asked for, so a field that is exposed only to some groups stays hidden.
-  if (exposed?.options?.groups?.length) return undefined;
   if (exposed && appliesTo(exposed.options, direction)) return exposed.options?.name ?? property;
   return exposedOnly || hidesByDefault(lineage) ? undefined : property;
+}
+
+/** No group is ever asked for, so a field that is exposed only to some groups stays hidden. */
+export function isExcluded(lineage: readonly object[], property: string, direction: Direction): boolean {
+  const excluded = latest(storage._excludeMetadatas, lineage, property);
+  if (excluded && appliesTo(excluded.options, direction)) return true;
+  return Boolean(latest(storage._exposeMetadatas, lineage, property)?.options?.groups?.length);
+}
+
+export function isExposed(lineage: readonly object[], property: string, direction: Direction): boolean {
+  const exposed = latest(storage._exposeMetadatas, lineage, property);
+  return exposed !== undefined && appliesTo(exposed.options, direction);
 }
 
 /** Whether the class has `@Exclude()` as a whole. */

@@ -13,6 +13,8 @@ import { ArgumentReader } from './argument-reader';
 import { reportErrors } from './report-errors';
 
 const ROOT = 'args';
+/** How the problem starts when a value takes too long to check. */
+export const UNCHECKED = `${ROOT} could not be checked`;
 const CHECK_SECONDS = 2;
 /** Rounding can break these, so with a long integer they are left to the server that gets the call. */
 const NEED_EVERY_DIGIT = new Set(['uniqueItems', 'multipleOf', 'exclusiveMinimum', 'exclusiveMaximum']);
@@ -37,7 +39,7 @@ export function* readSchemaArguments(input: Input, given: unknown = {}): Work<Ch
     if (!(error instanceof CheckFailed)) throw error;
     const { seconds, message } = error;
     const cause = seconds ? ` within ${seconds} seconds: send shorter or simpler values` : `: ${message}`;
-    return { ok: false, problems: [`${ROOT} could not be checked${cause}`] };
+    return { ok: false, problems: [`${UNCHECKED}${cause}`] };
   }
 }
 

@@ -5,13 +5,13 @@ import type {
   ValueLimits,
   Written,
 } from '../../../catalog/binding';
-import { Walk } from '../../../marshal/walk';
+import { MASKED, Walk } from '../../../marshal/walk';
 import { attemptWrite } from '../../../marshal/write-result';
 import { atOnce, type Work } from '../../../slices/work';
 import { SchemaDocument } from '../document/schema-document';
 import { type Standard, validateStandard } from '../standard-schema';
 import { validatorOf } from '../validation/validator';
-import { readSchemaArguments } from './read-schema-arguments';
+import { readSchemaArguments, UNCHECKED } from './read-schema-arguments';
 import { writeSchemaResult } from './write-schema-result';
 
 /** What a service expects of us, for the functions that its schemas describe. */
@@ -36,6 +36,7 @@ export class SchemaBinding implements FunctionBinding {
     private readonly output: SchemaDocument | undefined,
     private readonly policy: SchemaPolicy,
     private readonly standard?: Standard,
+    private readonly standardOutput?: Standard,
   ) {}
 
   *readArguments([table]: readonly unknown[], options: MarshalOptions): Work<Checked<unknown[]>> {
@@ -47,27 +48,41 @@ export class SchemaBinding implements FunctionBinding {
     }
     const { variants } = this.input.root;
     const { fillsDefaults, sendsAsGiven } = this.policy;
-    const checked = yield* readSchemaArguments(
-      {
-        variants,
-        fillsDefaults,
-        sendsAsGiven,
-        literalsOnly: options.literalsOnly,
-        // The author's own handler expects a JavaScript number.
-        sendsLongIntegers: !this.policy.trustsSchemas,
-        isPlain: !this.policy.takesWideTables || Boolean(options.approve ?? options.aroundCall),
-        validator: validator instanceof Error ? undefined : validator,
-      },
-      table,
-    );
-    if (!checked.ok || !this.standard || options.literalsOnly) return checked;
-    return yield* validateStandard(this.standard, checked.value[0], new Walk(['args'], options));
+    const input = {
+      variants,
+      fillsDefaults,
+      sendsAsGiven,
+      literalsOnly: options.literalsOnly,
+      // The author's own handler expects a JavaScript number.
+      sendsLongIntegers: !this.policy.trustsSchemas,
+      isPlain: !this.policy.takesWideTables || Boolean(options.approve ?? options.aroundCall),
+      validator: validator instanceof Error ? undefined : validator,
+    };
+    const { standard } = this;
+    if (!standard?.validate) return yield* readSchemaArguments(input, table);
+    // Its JSON Schema loses a pattern's flags, and knows of no trim before a check. So it only words the refusal.
+    const unchecked = { ...input, validator: undefined };
+    if (options.literalsOnly) return yield* readSchemaArguments(unchecked, table);
+    const checked = yield* readSchemaArguments(input, table);
+    const isSettled = checked.ok || checked.problems[0]?.startsWith(UNCHECKED);
+    const read = isSettled ? checked : yield* readSchemaArguments(unchecked, table);
+    if (!read.ok) return checked;
+    const own = yield* validateStandard(standard, read.value[0], new Walk(['args'], options));
+    return own.ok || checked.ok ? own : checked;
   }
 
-  writeResult(value: unknown, limits: ValueLimits): Work<Written> {
+  *writeResult(value: unknown, limits: ValueLimits): Work<Written> {
+    const made =
+      this.standardOutput &&
+      (yield* validateStandard(this.standardOutput, value, new Walk(['result'], MASKED)));
+    if (made?.ok === false) return made;
     const output = this.policy.trustsSchemas ? this.output : undefined;
     const walk = new Walk(['result']);
-    return attemptWrite(writeSchemaResult(output, value, walk, limits), walk, limits);
+    return yield* attemptWrite(
+      writeSchemaResult(output, made ? made.value[0] : value, walk, limits),
+      walk,
+      limits,
+    );
   }
 
   /** A running server compiles a schema only at its function's first call. */

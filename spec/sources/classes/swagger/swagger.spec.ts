@@ -1,6 +1,6 @@
 import { ApiHideProperty, ApiProperty, ApiPropertyOptional, ApiResponseProperty } from '@nestjs/swagger';
 import { before } from '@nestjs/swagger/plugin';
-import { Exclude } from 'class-transformer';
+import { Exclude, Expose, Transform } from 'class-transformer';
 import { IsString } from 'class-validator';
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, rmSync } from 'node:fs';
@@ -26,6 +26,30 @@ class Post {
   @ApiProperty() @Exclude() password: string;
   @ApiProperty() @ApiHideProperty() token: string;
 }
+
+class Article {
+  @ApiProperty() title: string;
+  @ApiProperty() author: string;
+  @Expose() @Transform(({ obj }) => obj.title.toLowerCase(), { toClassOnly: true }) slug: string;
+  @ApiProperty() get secret(): string {
+    return 'secret';
+  }
+}
+
+class AnonymousArticle extends Article {
+  @Exclude() declare author: string;
+}
+
+const anonymise = api.declare(
+  (article) => Object.assign(new AnonymousArticle(), article),
+  { returns: () => Article },
+  [{ type: () => Article }],
+);
+
+it("derives an exposed field, and leaves out what Nest's serializer does", async () => {
+  const { value } = await api.evaluate(`${anonymise}({ title = "Hello", author = "a" })`);
+  expect(value).toEqual({ title: 'Hello', slug: 'hello' });
+});
 
 const echo = api.declare((post) => ({ ...post, id: 1, password: 'p', token: 't' }), { returns: () => Post }, [
   { type: () => Post },

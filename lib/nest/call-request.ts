@@ -1,0 +1,109 @@
+// The request that guards and interceptors see for one call: the caller's, with the call's arguments in it.
+import { isDeepStrictEqual } from 'node:util';
+import type { Field } from '../catalog/model';
+import { readJsonValue } from '../marshal/read-json';
+import { Walk } from '../marshal/walk';
+import { MARK } from '../sandbox/wire-value';
+import { inSlices, shouldPause, type Work } from '../slices/work';
+import { detachedResponse } from './execution-context';
+
+export const PARTS = ['params', 'query', 'body'] as const;
+export type Part = (typeof PARTS)[number];
+type Parts = Record<Part, Record<string, unknown>>;
+
+export class CallRequest {
+  /** What a guard sets on it stays apart from other calls. */
+  readonly request: object;
+  private isTouched = false;
+
+  private constructor(
+    callers: object,
+    readonly parts: Parts,
+    private readonly asSent: () => Work<Parts>,
+  ) {
+    this.request = Object.create(callers, { res: { value: detachedResponse(), writable: true } }) as object;
+    for (const part of PARTS) {
+      const touched = (): Parts => ((this.isTouched = true), parts);
+      const set = (value: never): void => void (touched()[part] = value);
+      Object.defineProperty(this.request, part, {
+        get: () => touched()[part],
+        set,
+        enumerable: true,
+        configurable: true,
+      });
+    }
+  }
+
+  static async of(
+    callers: object,
+    parameters: readonly Field[],
+    args: readonly unknown[],
+  ): Promise<CallRequest> {
+    const asSent = (): Work<Parts> => partsOf(parameters, args);
+    return new CallRequest(callers, await inSlices(asSent()), asSent);
+  }
+
+  /** A route's handler would get the change, which may be all that keeps one user from another's data. */
+  async checkUnchanged(): Promise<void> {
+    if (!this.isTouched) return;
+    const sent = await inSlices(this.asSent());
+    const changed = PARTS.find(
+      (part) => !isDeepStrictEqual({ ...sent[part] }, { ...Reflect.get(this.request, part) }),
+    );
+    if (changed === undefined) return;
+    throw new Error(
+      `A guard or an interceptor changed request.${changed}, which a function's arguments do not follow. ` +
+        "Make that change in a pipe or the handler, or list the interceptor in YithModule's ignore option.",
+    );
+  }
+}
+
+const isTable = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+const asText = (value: unknown): unknown =>
+  typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
+
+/**
+ * A guard that checks who owns an id must find it wherever a route would have had it. So `query` and `body` have each
+ * argument and each field of a table. `params` has the arguments that are no tables or, with none, those fields.
+ */
+function* partsOf(parameters: readonly Field[], args: readonly unknown[]): Work<Parts> {
+  const values = (yield* readJsonValue(args, new Walk([]), (mark) =>
+    mark[MARK] === 'integer' ? mark.digits : undefined,
+  )) as unknown[];
+  const [params, query, body] = PARTS.map(() => Object.create(null)) as [
+    Parts[Part],
+    Parts[Part],
+    Parts[Part],
+  ];
+  const scalars = parameters.flatMap(({ name, type }, index) =>
+    isTable(values[index]) || type.kind === 'object' ? [] : [[name, values[index]] as const],
+  );
+  const ambiguous = new Set<string>();
+  for (const table of values.filter(isTable)) {
+    for (const key in table) {
+      if (key in body && !isDeepStrictEqual(body[key], table[key])) ambiguous.add(key);
+      query[key] = asText((body[key] = table[key]));
+      if (shouldPause()) yield;
+    }
+  }
+  for (const key of ambiguous) {
+    const get = (): never => {
+      throw new Error(`A guard or an interceptor read ${key}, but two of the call's tables differ in it.`);
+    };
+    for (const part of [query, body]) Object.defineProperty(part, key, { get, enumerable: false });
+  }
+  for (const [name, value] of scalars) {
+    params[name] = asText(value);
+    if (ambiguous.has(name)) continue;
+    // In the query the parameter wins, and in the body a field of the same name.
+    query[name] = params[name];
+    if (value !== undefined && !(name in body)) body[name] = value;
+  }
+  return {
+    params: scalars.length > 0 ? params : query,
+    query,
+    body: Object.setPrototypeOf(body, Object.prototype) as Parts[Part],
+  };
+}
