@@ -1,4 +1,5 @@
 import type { Failure, MarshalOptions } from '../catalog/binding';
+import { isMark, MARK } from '../sandbox/wire-value';
 import { scriptErrorOf } from '../service/script-error';
 import { messageOf } from '../service/thrown';
 import { inSlices, waitFor, type Work } from '../slices/work';
@@ -46,6 +47,11 @@ export class Walk {
 
   get literalsOnly(): boolean {
     return this.options.literalsOnly === true;
+  }
+
+  /** What is no literal may be nil, and its key is then not there at all. */
+  mayBeNil(value: unknown): boolean {
+    return this.literalsOnly && isMark(value) && value[MARK] === 'refused';
   }
 
   /** `describe` runs only for the problems that are shown, so a million bad items cost little. */

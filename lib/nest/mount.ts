@@ -1,5 +1,4 @@
-import type { AbstractHttpAdapter, ApplicationConfig } from '@nestjs/core';
-import { mapToExcludeRoute } from '@nestjs/core/middleware/utils.js';
+import type { AbstractHttpAdapter } from '@nestjs/core';
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { posix } from 'node:path';
 import type { LuaServer } from '../lua-server';
@@ -22,22 +21,7 @@ export function appRequestOf(request: IncomingMessage): object {
   return wrappers.get(request) ?? request;
 }
 
-/**
- * Nest binds even `forRoutes('*')` only under the global prefix, and to the routes that are excluded from it.
- * So ours counts as excluded, whenever the app sets its prefix.
- */
-export function excludeFromPrefix(config: ApplicationConfig, path: string): void {
-  const route = posix.resolve('/', path);
-  const given = config.getGlobalPrefixOptions.bind(config);
-  config.getGlobalPrefixOptions = () => {
-    const options = given();
-    const isCovered = !posix.relative(posix.resolve('/', config.getGlobalPrefix()), route).startsWith('..');
-    if (isCovered || options.exclude?.some(({ pathRegex }) => pathRegex.test(route))) return options;
-    return { ...options, exclude: [...(options.exclude ?? []), ...mapToExcludeRoute([route])] };
-  };
-}
-
-export function mount(adapter: AbstractHttpAdapter, path: string, server: LuaServer): void {
+export function mount(adapter: AbstractHttpAdapter, route: string, server: LuaServer): void {
   const serve = server.httpHandler();
   const serveFastify = (request: FastifyRequest, reply: FastifyReply): void => {
     reply.hijack();
@@ -45,7 +29,6 @@ export function mount(adapter: AbstractHttpAdapter, path: string, server: LuaSer
     wrappers.set(request.raw, request);
     serve(Object.assign(request.raw, { body: request.body }), reply.raw);
   };
-  const route = posix.resolve('/', path);
   for (const each of [route, posix.join(route, 'health')])
     adapter.all(each, adapter.getType() === 'fastify' ? serveFastify : serve);
 }

@@ -8,7 +8,7 @@ export interface YithModuleOptions extends Omit<LuaServerOptions, 'services'> {
   readonly path?: string;
   /** Services that are no providers, such as an `McpService`. The app's global guards cover them too. */
   readonly services?: readonly LuaService[];
-  /** Interceptors, pipes and filters that are only for HTTP routes, and that calls go without. */
+  /** Interceptors, pipes, filters and middleware that are only for HTTP routes, and that calls go without. */
   readonly ignore?: readonly Type[];
 }
 

@@ -1,5 +1,6 @@
 import { Logger } from '@nestjs/common';
 import type { ApplicationConfig, HttpAdapterHost, ModuleRef, ModulesContainer } from '@nestjs/core';
+import { posix } from 'node:path';
 import { DefinitionError, type DefinitionProblem } from '../catalog/definition-error';
 import { optionKind, readServerOptions } from '../catalog/option-checker';
 import { LuaServer } from '../lua-server';
@@ -7,7 +8,8 @@ import type { LuaServerOptions } from '../server/options';
 import { frameworks } from '../server/runtime';
 import { adopt } from './adopt';
 import { Enhancers } from './enhancers';
-import { excludeFromPrefix, mount } from './mount';
+import { checkMiddleware, excludeFromPrefix } from './global-prefix';
+import { mount } from './mount';
 import type { YithModuleOptions } from './options';
 import { findServices } from './providers';
 
@@ -18,7 +20,7 @@ const OWN_OPTIONS = {
   path: optionKind<string>('a plain path such as "/mcp"', isPath),
   services: optionKind<LuaServerOptions['services']>('a list', Array.isArray),
   ignore: optionKind<NonNullable<YithModuleOptions['ignore']>>(
-    'a list of classes of interceptors, pipes or filters. A guard cannot be ignored',
+    'a list of classes of interceptors, pipes, filters or middleware. A guard cannot be ignored',
     (list) =>
       Array.isArray(list) && list.every((type) => type?.prototype && !('canActivate' in type.prototype)),
   ),
@@ -28,6 +30,7 @@ const OWN_OPTIONS = {
 export class ServedApp {
   /** Providers get this before all of them exist, so it can only pass its calls on to the server. */
   readonly injectable = Object.create(LuaServer.prototype) as LuaServer;
+  private readonly route: string;
   private server: LuaServer | undefined;
 
   constructor(
@@ -37,8 +40,8 @@ export class ServedApp {
     private readonly config: ApplicationConfig,
     private readonly adapterHost: HttpAdapterHost,
   ) {
-    const { path = DEFAULT_PATH } = options;
-    if (isPath(path)) excludeFromPrefix(config, path);
+    this.route = posix.resolve('/', isPath(options.path) ? (options.path as string) : DEFAULT_PATH);
+    excludeFromPrefix(config, this.route);
     for (const name of Object.getOwnPropertyNames(LuaServer.prototype)) {
       if (name === 'constructor') continue;
       Reflect.set(this.injectable, name, (...args: unknown[]): unknown => {
@@ -59,6 +62,12 @@ export class ServedApp {
     const providers = await findServices(this.modules, own.services ?? [], problems);
     const enhancers = new Enhancers(this.config, this.moduleRef, own.ignore ?? [], problems);
     await enhancers.prepare(providers.values());
+    const {
+      modules,
+      config,
+      adapterHost: { httpAdapter: adapter },
+    } = this;
+    if (adapter) await checkMiddleware({ modules, config, adapter }, this.route, own.ignore ?? [], problems);
     if (problems.length > 0) throw new DefinitionError(problems);
 
     const logger = new Logger('Yith');
@@ -76,8 +85,7 @@ export class ServedApp {
     };
     frameworks.set(options, { ...enhancers.fieldRules, adopt: (part) => adopt(part, providers, enhancers) });
     this.server = new LuaServer(options);
-    const { httpAdapter } = this.adapterHost;
-    if (httpAdapter) mount(httpAdapter, own.path ?? DEFAULT_PATH, this.server);
+    if (adapter) mount(adapter, this.route, this.server);
   }
 
   /** Any tool starts the services, so an `onStart` that fails stops the app's start. */

@@ -34,25 +34,30 @@ describe.each(Object.keys(PLATFORMS))('on %s', (platform) => {
   const start = useApps(platform);
 
   it.each([
-    ['/mcp', undefined],
-    ['/mcp', { exclude: ['mcp'] }],
-    ['/api/mcp', undefined],
-  ])('runs wildcard middleware once for %s under a global prefix (%j)', async (path, prefixOptions) => {
-    const heard = jest.fn((_request, _response, next) => next());
-    @nest.Module({})
-    class Wide {
-      configure(consumer) {
-        consumer.apply(heard).forRoutes('*');
+    ['*', '/api/mcp', undefined, true],
+    ['*', '/mcp', undefined, platform === 'Express'],
+    ['*', '/mcp', { exclude: ['mcp'] }, platform === 'Express'],
+    ['/', '/mcp', undefined, false],
+  ])(
+    'runs middleware for %s once at %s under a global prefix (%j), or does not start',
+    async (routes, path, prefixOptions, starts) => {
+      const heard = jest.fn((_request, _response, next) => next());
+      @nest.Module({})
+      class Wide {
+        configure(consumer) {
+          consumer.apply(heard).forRoutes(routes);
+        }
       }
-    }
-    const { url } = await start({
-      imports: [Wide],
-      options: { path, http: { stateless: true } },
-      prepare: (app) => app.setGlobalPrefix('api', prefixOptions),
-    });
-    expect((await post(url, evaluation('1'))).status).toBe(200);
-    expect(heard).toHaveBeenCalledTimes(1);
-  });
+      const starting = start({
+        imports: [Wide],
+        options: { path, http: { stateless: true } },
+        prepare: (app) => app.setGlobalPrefix('api', prefixOptions),
+      });
+      if (!starts) return expect(starting).rejects.toThrow(/Wide binds middleware.*"\/api\/mcp"/);
+      expect((await post((await starting).url, evaluation('1'))).status).toBe(200);
+      expect(heard).toHaveBeenCalledTimes(1);
+    },
+  );
 
   it("runs the app's guards, the class's and the method's before each call", async () => {
     const seen: string[] = [];

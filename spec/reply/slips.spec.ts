@@ -112,7 +112,8 @@ describe('a call with literal arguments', () => {
   const afterWrite = (code: string) => api.evaluate(`local x = "a" create_project("p")\n${code}`);
 
   it.each([
-    ['create_ticket({ titel = x })', 'did you mean title?'],
+    ['create_ticket({ titel = x })', 'ticket.title'],
+    ['create_ticket({ title = x, stat = "open" })', 'did you mean state?'],
     ['create_ticket({ title = x, state = "done" })', 'got "done"'],
     ['create_ticket({ title = "far too long a title", state = x })', 'at most 10'],
     ['create_ticket({ state = x })', 'ticket.title'],
@@ -120,7 +121,7 @@ describe('a call with literal arguments', () => {
     ['create_project(-1)', 'must be a string, got -1'],
     ['if os.time() == 0 then create_project() end', 'name'],
     ['local function later() pay({ cents = 101 }) end later()', 'at most 100'],
-    ['parallel_map({ 1 }, function(n) return pay({ cent = n }) end)', 'did you mean cents?'],
+    ['parallel_map({ 1 }, function(n) return pay({ cent = 1, by = n }) end)', 'did you mean cents?'],
   ])('is refused before the first write: %s', async (code, problem) => {
     const { error, calls } = await afterWrite(code);
     expect(error).toMatchObject({ kind: 'argument', line: 2, message: expect.stringContaining(problem) });
@@ -132,6 +133,7 @@ describe('a call with literal arguments', () => {
     'local kind = "card" pay({ by = { kind = kind, last4 = "1" } }) kind = "transfer" pay({ by = { kind = kind, iban = x } })',
     'create_ticket({ title = "a", state = nil }, nil) create_ticket({ ["ti" .. "tle"] = "a" })',
     'create_project(table.unpack({ "a" })) create_project("a", (function() end)())',
+    'local row = {} create_ticket({ title = x, note = row.note }) pay({ by = { kind = "card", last4 = x, iban = row.iban } })',
     'if false then create_ticket({}) end local function unused() create_ticket({}) end',
     'pcall(function() create_ticket({}) end)',
     'local create_ticket = print create_ticket({})',

@@ -2,7 +2,7 @@ import { PER_PAGE } from '../../reference/listing';
 import { endLine } from '../../text/cut-text';
 import { callTool } from '../../tools/call-tool';
 import { HITS, type ToolName } from '../../tools/tool-definitions';
-import { CALLER, type Command, type Invocation, numberFlag, UsageError } from '../command';
+import { CALLER, type Command, type Invocation, numberFlag, STORE, UsageError } from '../command';
 
 async function show({ runtime, auth, write }: Invocation, tool: ToolName, args: object): Promise<number> {
   const { content, isError } = await callTool(runtime, tool, args, { auth });
@@ -26,7 +26,7 @@ export const apiSearch: Command = {
   operands: 'WORDS',
   summary: 'Find functions by what they do.',
   mostWords: Infinity,
-  flags: { ...CALLER, count: { type: 'string', value: 'N', help: 'How many matches to show.' } },
+  flags: { ...CALLER, ...STORE, count: { type: 'string', value: 'N', help: 'How many matches to show.' } },
   run: (invocation) =>
     show(invocation, 'search', {
       query: phrase(invocation, 'api-search needs words to look for.'),
@@ -40,6 +40,7 @@ export const apiList: Command = {
   mostWords: 1,
   flags: {
     ...CALLER,
+    ...STORE,
     page: { type: 'string', value: 'N', help: 'The page to show.' },
     'per-page': { type: 'string', value: 'N', help: 'Functions on a page.' },
   },
@@ -55,7 +56,7 @@ export const apiDocs: Command = {
   operands: 'NAME...',
   summary: 'Show the luadoc of functions.',
   mostWords: Infinity,
-  flags: CALLER,
+  flags: { ...CALLER, ...STORE },
   run: (invocation) =>
     show(invocation, 'docs', { name: phrase(invocation, "api-docs needs a function's name.") }),
 };

@@ -54,7 +54,7 @@ function* checkInstance(shape: Shape, instance: object, walk: Walk): Work<object
 
 function* fill(holder: object, shape: Shape, source: Table, walk: Walk, read: ValueReader): Work<object> {
   const fields = inwardFields(shape);
-  const { unknown, unlisted } = unknownKeys(source, fields);
+  const { unknown, unlisted } = unknownKeys(source, fields, walk);
   const suggestions = unknown.length === 0 ? [] : suggest(unknown, fields, source);
   const { path } = walk;
   const last = path.push('') - 1;
@@ -99,9 +99,13 @@ function* fill(holder: object, shape: Shape, source: Table, walk: Walk, read: Va
 function unknownKeys(
   source: object,
   fields: ReadonlyMap<string, Field>,
+  walk: Walk,
 ): { unknown: string[]; unlisted: number } {
   const unknown: string[] = [];
-  for (const key of keysOf(source)) if (!fields.has(key) && unknown.push(key) === MOST_LISTED) break;
+  for (const key of keysOf(source)) {
+    if (fields.has(key) || walk.mayBeNil(ownValue(source, key))) continue;
+    if (unknown.push(key) === MOST_LISTED) break;
+  }
   if (unknown.length < MOST_LISTED) return { unknown, unlisted: 0 };
   const known = [...fields.keys()].filter((key) => ownValue(source, key) !== undefined);
   return { unknown, unlisted: sizeOf(source) - known.length - unknown.length };

@@ -137,6 +137,7 @@ export class ArgumentReader {
         const item = part[keys[index] as string];
         const candidates = this.candidatesFor(variants, name, matchesAt(index));
         const isOptional = item === null && variants.every(({ required }) => !required.includes(name));
+        if (candidates.length === 0 && walk.mayBeNil(item)) continue;
         if (candidates.length === 0 && unknown.length === MOST_NAMED) unnamed += 1;
         else if (candidates.length === 0) unknown.push(name);
         else if (typeof item === 'object') copy.set(name, yield* this.read(candidates, item, isOptional));
