@@ -1,4 +1,4 @@
-import { type EngineHooks, type LuaState, type LuaString, toText } from '../lua';
+import { type EngineHooks, type LuaState, type LuaString, type Table, toText, type Value } from '../lua';
 import type { GuestOutcome, GuestSettings } from '../sandbox/protocol';
 import { ApiIndex } from './api/api-index';
 import { hostGlobals } from './api/globals';
@@ -67,8 +67,8 @@ export class Guest implements EngineHooks {
     leave();
   }
 
-  missedInString(L: LuaState, key: string): void {
-    this.host?.results.missedInString(L, key);
+  missed(L: LuaState, table: Table | undefined, key: Value): void {
+    this.host?.results.missedElsewhere(L, table, key);
   }
 
   /** Gives the JSON of the returned values, or another outcome. */

@@ -11,8 +11,8 @@ const FIELD_WORDS = `account action address after age amount args assignee at at
   lng location lon longitude message meta metadata method mode modified month more ms name next node note number
   offset ok on option order owner page pagination parent path payload permission phone position previous price
   priority product profile properties qty quantity query rank rate rating reason record ref region relation resource
-  response result role row schema score setting sha size sku slug source start state stats status street subject
-  success sum summary tag target text time timestamp title to token total type uid unit updated uri url user username
+  response result role row schema score setting sha since size sku slug source start state stats status street subject
+  success sum summary tag target text tier time timestamp title to token total type uid unit until updated uri url user username
   uuid value version warning weight width x y year zip zone`;
 
 const KNOWN = new Set(FIELD_WORDS.split(/\s+/));
@@ -27,9 +27,11 @@ const wordsIn = (text: string): string[] =>
 export interface Column {
   readonly key: string;
   readonly sort: string | undefined;
+  /** Set when only one of several objects has it. */
+  readonly isRare: boolean;
 }
 
-/** Picks the columns that are fields. `areRows` says that the objects are items of a list, with the same keys. */
+/** Picks the columns that are fields. `areRows` says that the objects are many, with the same keys. */
 export type PickFields = <Picked extends Column>(columns: readonly Picked[], areRows: boolean) => Picked[];
 
 /** What a function says of itself counts too: `list_tickets` has `tickets` in its result. */
@@ -39,10 +41,19 @@ export function fieldPicker({ name, description }: ApiFunction): PickFields {
   const isKnown = ({ key }: Column): boolean => {
     const last = wordsIn(key).at(-1) ?? '';
     if (key.includes('-')) return false;
-    return /^(is|has|can)[_A-Z]/.test(key) || isKnownWord(last) || isKnownWord(last.replace(/s$/, ''));
+    return (
+      /^(is|has|can)_|^[a-z]{2,}[A-Z][a-z]/.test(key) ||
+      isKnownWord(last) ||
+      isKnownWord(last.replace(/s$/, ''))
+    );
   };
   return (columns, areRows) => {
-    const names = columns.filter(({ key }) => NAME.test(key) && !MANY_DIGITS.test(key));
+    // Rows that each have a key of their own are keyed by data.
+    const rare = columns.filter((column) => column.isRare && !isKnown(column));
+    const data = rare.length > 1 && areAlike(rare) ? rare : [];
+    const names = columns.filter(
+      (column) => NAME.test(column.key) && !MANY_DIGITS.test(column.key) && !data.includes(column),
+    );
     const known = names.filter(isKnown);
     // `Alice` stands out beside `month`, though not beside `Month`.
     const isLowerCase = known.length > 0 && !known.some(isCapitalised);

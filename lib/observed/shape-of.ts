@@ -21,7 +21,7 @@ export function shapeOf(fn: ApiFunction, result: unknown): ObservedShape {
   let places = 0;
 
   /** The values at one place are taken together, since rows tell more than any one of them. */
-  function shape(all: readonly unknown[], depth: number, areItems = false): ObservedShape {
+  function shape(all: readonly unknown[], depth: number): ObservedShape {
     const values = sample(all);
     const types = new Set(values.map(typeOf));
     if (++places > MOST_PLACES || depth > DEEPEST) {
@@ -34,12 +34,12 @@ export function shapeOf(fn: ApiFunction, result: unknown): ObservedShape {
     const items = lists.flatMap((list) => sample(Array.isArray(list) ? list : first(list, SAMPLE)));
     return {
       types: [...types].sort(),
-      ...(lists.length > 0 && { item: shape(items, depth + 1, true) }),
-      ...(tables.length > 0 && contents(tables, depth + 1, areItems)),
+      ...(lists.length > 0 && { item: shape(items, depth + 1) }),
+      ...(tables.length > 0 && contents(tables, depth + 1)),
     };
   }
 
-  function contents(tables: readonly object[], depth: number, areItems: boolean): Partial<ObservedShape> {
+  function contents(tables: readonly object[], depth: number): Partial<ObservedShape> {
     const byKey = new Map<string, unknown[]>();
     for (const table of tables) {
       for (const [key, value] of first(entriesIn(table), MOST_FIELDS + 1))
@@ -48,9 +48,14 @@ export function shapeOf(fn: ApiFunction, result: unknown): ObservedShape {
     const valuesOf = (chosen: readonly { values: unknown[] }[]): unknown[] =>
       chosen.flatMap(({ values }) => values);
     if (byKey.size > MOST_FIELDS) return { fields: [], rest: shape([...byKey.values()].flat(), depth) };
-    const columns = Array.from(byKey, ([key, values]) => ({ key, values, sort: sortOf(values) }));
+    const columns = Array.from(byKey, ([key, values]) => ({
+      key,
+      values,
+      sort: sortOf(values),
+      isRare: values.length === 1 && tables.length > 2,
+    }));
     const isDense = valuesOf(columns).length * 2 > columns.length * tables.length;
-    const fields = pickFields(columns, areItems && tables.length > 1 && isDense);
+    const fields = pickFields(columns, tables.length > 1 && isDense);
     const others = columns.filter((column) => !fields.includes(column));
     return {
       fields: fields.map(({ key, values }) => {

@@ -11,6 +11,7 @@ const KINDS = [
   'comparison',
   'not-a-list',
   'number-key',
+  'join',
 ] as const;
 const LONGEST_LIST = 150;
 const LONGEST_TEXT = 600;
@@ -32,7 +33,7 @@ export interface Suspect {
   readonly seen: readonly string[];
   /** How many items of a list or a map lacked the field. */
   readonly items?: number;
-  /** What the field was compared with. */
+  /** What the field was compared with or, in a join, what it held. */
   readonly value?: string | number | boolean | null;
   /** The Lua types that the field had, if `value` has none of them. */
   readonly types?: readonly string[];

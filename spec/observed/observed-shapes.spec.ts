@@ -68,6 +68,11 @@ it.each<[unknown, string]>([
     ],
     '{ id: integer, hue: string, tint: string, ["end"]?: integer }[]',
   ],
+  [{ loaCm: 1, draughtCm: 2 }, '{ loaCm: integer, draughtCm: integer }'],
+  [
+    { 1: { pontoon: 'a', wide: true }, 2: { pontoon: 'b', wide: true } },
+    'table<string, { pontoon: string, wide: boolean }>',
+  ],
 ])('describes %j', async (result, shape) => {
   expect(await shapeAfter(result)).toBe(shape);
 });
@@ -107,6 +112,7 @@ it.each<[unknown, string]>([
     '{ id: integer, votes: table<string, integer> }[]',
   ],
   [new Map([[7, 'a']]), 'table<string, string>'],
+  [[{ id: 1, ann_lee: true }, { id: 2, bob_ray: true }, { id: 3 }], '{ id: integer, [string]: boolean }[]'],
 ])('shows no key that is data in %j', async (result, shape) => {
   expect(await shapeAfter(result)).toBe(shape);
 });

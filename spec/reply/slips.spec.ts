@@ -59,6 +59,20 @@ it.each([
   [each('json.decode(\'[{"a":1},{"a":2}]\')', 'print(t.b)'), 'json.decode()[i] has a field b'],
   [each('kept(keep(tickets()))', 'print(t.b)'), 'kept()[i] has a field b'],
   ['local t = {} for i = 1, 100 do t["f" .. i] = i end return echo(t).f0', 'echo() has no field f0'],
+  [issue('print(t.state == "OPEN" or t.state == "closed")'), 'but it was "CLOSED"'],
+  ['return echo({ id = "9007199254740993" }).id == 9007199254740993', 'never equals a number'],
+  [each('echo({ { tags = { "a" } } })', 'if t.tags.a then print(1) end'), 'echo()[i].tags is a list'],
+  ['local c repeat c = issues().continuation until not c', 'has no field continuation'],
+  ['for i = 1, 5 do if echo({ id = i }).held then print(i) end end', 'none of the 5 items at echo()'],
+  [
+    `local function sum(key) ${issue('print(t[key] or 0)')} end sum("number") sum("cost")`,
+    'has a field cost',
+  ],
+  [
+    `local by = { ["2"] = 1 } ${ticket('print(by[t.id] or 0)')}`,
+    'tickets()[i].id is a number, but the table',
+  ],
+  [`local by = { 1, 2 } ${issue('print(by[t.parent])')}`, '.parent is a string, but the table'],
 ])('has a note for %s', async (code, note) => {
   expect(await notesOf(code)).toEqual([expect.stringContaining(note)]);
 });
@@ -94,6 +108,17 @@ it.each([
    return size(product()) + size(issues())`,
   `local function count(node) local n = 1 for _, child in ipairs(node.children or {}) do n = n + count(child) end return n end
    return count(echo({ id = 1, children = { { id = 2 }, { id = 3 } } }))`,
+  ticket('print(tonumber(t.amount) or tonumber(t.minutes) or 0, (t.owner and t.owner.id) or t.id)'),
+  ticket('local s = t.status if s == nil then s = t.state end print(s)'),
+  ticket('local due = t.due if due == json.null then due = nil end'),
+  ticket('print(t.state == "open" or t.state == "OPEN")'),
+  ticket('if t.minutes > 100 then t.state = "stale" end print(t.state == "stale")'),
+  `local last = false ${ticket('print(t.id ~= last) last = t.id')}`,
+  `local by = { ["2"] = 1 } ${ticket('print(by[t.id] or by[tostring(t.id)])')}`,
+  'local r = tickets() return #(r.items or r.data or r)',
+  'local r = tickets()[1] assert(not r.error, r.error) return r.ok == false or r.status == "error"',
+  'local r = issues() if #r > 0 then return #r else return #r.items end',
+  'return echo({ ["1"] = 1 })[1] ~= nil, echo({ ["2025-06"] = 1 })["2025-09"] or 0, product().due or "none"',
 ])('has no note for %s', async (code) => {
   const { ok, text } = await api.evaluate(code);
   expect({ ok, text }).toEqual({ ok: true, text: expect.not.stringContaining('Note:') });

@@ -5,8 +5,17 @@ import { NULL } from '../values/null';
 import type { Place } from './place';
 import type { Misuse, ResultWatch } from './result-watch';
 import type { Comparison, ReadSite } from './sites';
-import { alternativesAround, isConstant, onlySteers, useOf } from './value-uses';
+import {
+  alternativesAround,
+  asksForFailure,
+  isConstant,
+  onlySteers,
+  replacementOf,
+  useOf,
+} from './value-uses';
 
+/** The results of this many calls tell as much as the items of a list. */
+const MANY_CALLS = 5;
 const MOST_PATHS = 4;
 const MOST_NAMES = 150;
 const LONGEST_TEXT = 200;
@@ -16,6 +25,11 @@ const textOf = (value: Value): string => toText(String(value).slice(0, LONGEST_T
 const has = (place: Place, key: Value): boolean => place.isOpen || place.names.has(key as string);
 const findsSomething = ({ placesByKey }: ReadSite): boolean =>
   [...placesByKey].some(([key, places]) => [...places].some((place) => has(place, key)));
+
+const wasRead = ({ sites }: ResultWatch, place: Place): boolean =>
+  sites.some(({ placesByKey }) =>
+    [...placesByKey].some(([key, places]) => places.has(place) && has(place, key)),
+  );
 
 export function findSuspects(watch: ResultWatch): Suspect[] {
   const suspects: Suspect[] = [];
@@ -40,19 +54,39 @@ function about(position: CodePosition, places: readonly Place[], key: Value): Om
 
 /** As in `item.title or item.name`. */
 function hasAlternative({ sites }: ResultWatch, position: CodePosition): boolean {
-  return alternativesAround(position).some(([start, end]) =>
+  const at = useOf(position) === 'tested' ? replacementOf(position) : undefined;
+  const stretches = [...alternativesAround(position), ...(at === undefined ? [] : [[at, at + 1] as const])];
+  return stretches.some(([start, end]) =>
     sites.some((site) => {
       const { prototype, index } = site.position;
-      return prototype === position.prototype && index >= start && index < end && findsSomething(site);
+      return (
+        prototype === position.prototype &&
+        index !== position.index &&
+        index >= start &&
+        index < end &&
+        findsSomething(site)
+      );
     }),
   );
 }
 
-function* fromMisuse(watch: ResultWatch, { position, place, number, listField }: Misuse): Generator<Suspect> {
+function* fromMisuse(
+  watch: ResultWatch,
+  { position, place, number, field, listField }: Misuse,
+): Generator<Suspect> {
   if (hasAlternative(watch, position)) return;
+  if (field !== undefined) return yield { kind: 'join', ...about(position, [place], field), value: number };
+  // `t[1] ~= nil` asks whether a table is a list.
+  if (
+    number === 1 &&
+    useOf(position) === 'tested' &&
+    isConstant(position.prototype.code[position.index]?.C as number)
+  )
+    return;
   if (number !== undefined) return yield { kind: 'number-key', ...about(position, [place], number) };
   // Code that takes any table tries it as a list first.
-  if (place.isWalked && onlySteers(position)) return;
+  const isLength = position.prototype.code[position.index]?.opcode === Opcode.LEN;
+  if ((place.isWalked || (isLength && wasRead(watch, place))) && onlySteers(position)) return;
   const isRead = [Opcode.GETTABLE, Opcode.GETTABUP].includes(
     position.prototype.code[position.index]?.opcode as Opcode,
   );
@@ -66,7 +100,7 @@ function* fromRead(watch: ResultWatch, site: ReadSite, key: Value, places: Place
   if (places.some((place) => has(place, key))) return;
   if (watch.places.some((other) => has(other, key) && other.resembles(first))) return;
   const use = useOf(position);
-  if (use === 'redundant' || hasAlternative(watch, position)) return;
+  if (use === 'redundant' || asksForFailure(position, key) || hasAlternative(watch, position)) return;
   const objects = places.reduce((sum, place) => sum + place.objects, 0);
   // Other hints explain `list.length` and `text:trim()`.
   if (objects === 0 && (key === 'length' || instruction.opcode === Opcode.SELF)) return;
@@ -76,17 +110,15 @@ function* fromRead(watch: ResultWatch, site: ReadSite, key: Value, places: Place
   const isComputed = !isConstant(instruction.C) && position.prototype.k.length < 256;
   if (isComputed && (use === 'tested' || objects === 0 || typeof first.steps.at(-1) === 'string' || !isItem))
     return;
-  const readsOthers = (): boolean =>
-    watch.sites.some(({ placesByKey }) =>
-      [...placesByKey].some(([name, at]) => at.has(first) && has(first, name)),
-    );
+
   const names = new Set(places.flatMap((place) => [...place.names]));
   yield {
     kind: objects > 0 ? 'field' : first === watch.strings ? 'field-of-string' : 'field-of-list',
     ...about(position, places, key),
     seen: [...names].slice(0, MOST_NAMES).map(textOf),
-    items: isItem ? objects : 0,
-    isCareful: use === 'tested' || (use === 'defaulted' && readsOthers()),
+    items: isItem || objects >= MANY_CALLS ? objects : 0,
+    isCareful:
+      (use === 'tested' && (objects > 0 || !isItem)) || (use === 'defaulted' && wasRead(watch, first)),
   };
 }
 
@@ -94,21 +126,34 @@ function* fromComparison({ sites }: ResultWatch, site: ReadSite, comparison: Com
   const position = { ...site.position, index: comparison.index };
   for (const [other, key] of comparison.unmatched) {
     const places = [...(site.placesByKey.get(key) ?? [])];
-    const isScalar = typeof other === 'string' || typeof other === 'boolean' || Number.isFinite(other);
+    const isScalar =
+      typeof other === 'string' ||
+      typeof other === 'boolean' ||
+      typeof other === 'bigint' ||
+      Number.isFinite(other);
     if (other === '' || !(isScalar || other === NULL)) continue;
+    // A variable can start as false, and then hold what the field does.
+    if (comparison.hasFitted && !comparison.types.has(typeName(other))) continue;
     // As in `t.done == true or t.done == "true"`, and `t.due and t.due ~= json.null`.
     const isCareful = sites.some(
       (near) =>
         lineOf(near.position) === lineOf(site.position) &&
         near.placesByKey.has(key) &&
         (other === NULL
-          ? useOf(near.position) !== 'taken'
+          ? useOf(near.position) !== 'taken' || replacementOf(near.position) !== undefined
           : near.comparisons.some((each) => each !== comparison && each.hasFitted)),
     );
     yield {
       kind: 'comparison',
       ...about(position, places, key),
-      value: other === NULL ? null : typeof other === 'string' ? textOf(other) : (other as number | boolean),
+      value:
+        other === NULL
+          ? null
+          : typeof other === 'string'
+            ? textOf(other)
+            : typeof other === 'boolean'
+              ? other
+              : Number(other),
       seen: [...comparison.seen].map(textOf),
       types: comparison.types.has(typeName(other)) ? [] : [...comparison.types],
       isCareful,

@@ -15,12 +15,15 @@ import { ReadSite } from './sites';
 const MOST_PLACES = 2000;
 const DEEPEST = 16;
 const MOST_SITES = 2000;
+const DIGITS = /^[1-9]\d{0,14}$/;
 
 /** A record or a map that was taken for a list, or given a number where its key is that number's text. */
 export interface Misuse {
   readonly position: CodePosition;
   readonly place: Place;
-  readonly number?: number;
+  readonly number?: number | string;
+  /** Set when the table is the script's own, and the key was this field of `place`. */
+  readonly field?: Value;
   readonly listField?: string;
 }
 
@@ -32,6 +35,7 @@ export class ResultWatch implements Places {
   /** Stands for every string, since a string cannot say where it is from. */
   readonly strings = new Place(this, '');
   private readonly roots = new Map<string, Place>();
+  private latest: ReadSite | undefined;
 
   /** The place of the results of a function. */
   rootOf(source: string): Place {
@@ -56,12 +60,20 @@ export class ResultWatch implements Places {
     if (typeof key !== 'string') return this.missed(L, place, table as Table, key);
     const site = (instruction.watcher as ReadSite | null) ?? this.newSite(L, instruction);
     if (site === undefined) return;
-    site.value = value;
+    (this.latest = site).value = value;
     if (site.place !== place || site.key !== key) site.meet(place, key);
   }
 
-  missedInString(L: LuaState, key: string): void {
-    if (this.roots.size > 0) this.read(L, this.strings, undefined, key, undefined);
+  /** A read that found nothing in a string, or in a table that is no result. */
+  missedElsewhere(L: LuaState, table: Table | undefined, key: Value): void {
+    if (table === undefined)
+      return this.roots.size > 0 ? this.read(L, this.strings, undefined, key, undefined) : undefined;
+    const { place, key: field, value } = this.latest ?? {};
+    if (place === undefined || key !== value || (typeof key !== 'number' && typeof key !== 'string')) return;
+    // An index that was built from ids of one type, and is read with the other.
+    const other = typeof key === 'number' ? String(key) : DIGITS.test(key) && Number(key);
+    if (other !== false && table.get(other) !== undefined)
+      this.misused(L, () => ({ place, field, number: key }));
   }
 
   usedAsList(L: LuaState, place: Place, table: Table): void {

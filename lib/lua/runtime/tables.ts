@@ -1,5 +1,5 @@
 // Table access as the interpreter and the stack API ask for it: with slots, and with metamethods.
-import { noteMissInString } from '../hooks';
+import { noteMiss } from '../hooks';
 import { type Instruction, ldebug, ltm, type LuaState, type Slot } from '../internals';
 import { wholeToInteger } from '../values/integers';
 import { Layout } from '../values/layout';
@@ -57,7 +57,7 @@ function getInherited(L: LuaState, start: Slot, key: Slot, result: Slot): void {
   for (let step = 0; step < LONGEST_CHAIN; step++) {
     const handler = handlerOf(L, target, '__index');
     if (handler === undefined) {
-      if (start.type === STRING && key.type === STRING) noteMissInString(L, key.value as string);
+      if (start.type === STRING && key.type === STRING) noteMiss(L, undefined, keyOf(key));
       return write(result, undefined);
     }
     if (handler instanceof Table) {
@@ -78,6 +78,7 @@ export function getIndexed(L: LuaState, target: Slot, key: Slot, resultIndex: nu
     const value = key.type === STRING ? table.getField(key.value as string) : table.get(keyOf(key));
     if (table.watcher !== null && (key.type === STRING || value === undefined))
       table.watcher.read(L, table, keyOf(key), value);
+    else if (value === undefined && table.metatable === null) noteMiss(L, table, keyOf(key));
     if (value !== undefined || table.metatable === null) return write(slotAt(L, resultIndex), value);
   }
   getInherited(L, target, key, slotAt(L, resultIndex));

@@ -14,7 +14,9 @@ const LIST_CHARS = 300;
 
 /** Fields that a result has only when something is wrong, or when there is more to fetch. */
 const FOR_FAILURE = /^(is_?)?err(ors?)?$/i;
-const FOR_PAGING = /next|cursor/i;
+const FOR_PAGING = /next|cursor|more|after|continu|token/i;
+/** A last page has `has_more` too, so that is not among these. */
+const LEADS_TO_PAGES = /next|cursor|continu|paging|pagination|pages|page_?count|last_?page|^meta$|^links$/i;
 
 const LUA_TYPES: Partial<Record<ValueType['kind'], string>> = {
   string: 'string',
@@ -56,6 +58,10 @@ function explain(suspect: Suspect, declared: readonly ValueType[], script: strin
         : `${keyText(key)} was read from a string, so it was nil. Print the value to see it.`;
     case 'number-key':
       return `the keys of ${place} are strings, so [${key}] was nil. Write ["${key}"], or [tostring(key)].`;
+    case 'join':
+      return typeof suspect.value === 'number'
+        ? `${place}${keyText(key)} is a number, but the table has it as a string, so nothing was found. Use tostring.`
+        : `${place}${keyText(key)} is a string, but the table has it as a number, so nothing was found. Use tonumber.`;
     case 'not-a-list':
       return seen[0] === undefined
         ? `${place} has keys and is no list, so no items were found. Loop over it with pairs.`
@@ -68,16 +74,18 @@ function missingField(suspect: Suspect, declared: readonly ValueType[], script: 
   const own = declared.flatMap(fieldsOf).map(({ name }) => name);
   if (own.includes(key) || declared.some(({ kind }) => kind === 'map') || isAssigned(key, script))
     return undefined;
-  if (isCareful && FOR_FAILURE.test(key)) return undefined;
+  if (FOR_FAILURE.test(key) && (isCareful || nearest(key, seen).length === 0)) return undefined;
   const names = [...new Set([...own, ...seen])];
   const isDeclared = own.length > 0 && typesWithin(declared, key).length === 0;
   if (!isDeclared) {
     const [near] = nearest(key, names);
     const isMisspelt = near !== undefined && !script.includes(near);
-    const mayBeOptional = isCareful
-      ? items < 2
-      : FOR_FAILURE.test(key) || (items === 0 && FOR_PAGING.test(key));
-    if (seen.length === 0 || (mayBeOptional && !isMisspelt)) return undefined;
+    const pagesOtherwise = names.some((name) => LEADS_TO_PAGES.test(name) && !script.includes(name));
+    const mayBeOptional = FOR_PAGING.test(key)
+      ? !pagesOtherwise && (isCareful || items === 0)
+      : isCareful && items < 2;
+    // A key such as a date or an id is data, which may well be absent.
+    if (seen.length === 0 || /^\d/.test(key) || (mayBeOptional && !isMisspelt)) return undefined;
   }
   const place = placeText(suspect.paths);
   const lack = isDeclared || items < 2 ? `${place} has no` : `none of the ${items} items at ${place} has a`;
@@ -102,11 +110,19 @@ function falseComparison(
 ): string | undefined {
   const { key, value = null, seen, types = [], isCareful } = suspect;
   const field = placeText(suspect.paths) + keyText(key);
+  if (isAssigned(key, script)) return undefined;
   if (value === null) return isCareful ? undefined : `${field} is never json.null. A null field is nil.`;
   const never = (what: string): string =>
-    `${field} ${what}, so it never equals ${shorten(luaLiteral(value), 80)}.`;
-  const isDeclared = declared.length > 0 && declared.every(({ kind }) => kind !== 'json');
+    `${field} ${what}, so it never equals ${Math.abs(Number(value)) > Number.MAX_SAFE_INTEGER && typeof value === 'number' ? 'a number' : shorten(luaLiteral(value), 80)}.`;
   const members = declared.flatMap((type) => (type.kind === 'enum' ? type.values : []));
+  const near = [...seen, ...members.map(String)].find(
+    (text) => text !== value && folded(text) === folded(String(value)),
+  );
+  // As in `t.state == "open" or t.state == "Open"`.
+  if (near !== undefined && isCareful && [`"${near}"`, `'${near}'`].some((text) => script.includes(text)))
+    return undefined;
+  const isDeclared = declared.length > 0 && declared.every(({ kind }) => kind !== 'json');
+
   if (isDeclared) {
     if (members.includes(value) || declared.some(({ kind }) => LUA_TYPES[kind] === typeof value))
       return otherCase();
@@ -119,7 +135,9 @@ function falseComparison(
   const kinds = isDeclared ? declared.map((type) => kindText(type)) : types;
   if (kinds.length === 0) return otherCase();
   const fix =
-    kinds.some((kind) => /integer|number/.test(kind)) && typeof value === 'string'
+    kinds.some((kind) => /integer|number/.test(kind)) &&
+    typeof value === 'string' &&
+    Number.isFinite(Number(value))
       ? ' Convert with tonumber.'
       : kinds.includes('string') && typeof value === 'number'
         ? ' Convert with tostring.'
@@ -129,12 +147,12 @@ function falseComparison(
     : never(`${isDeclared ? 'has' : 'had'} the type ${[...new Set(kinds)].join(' or ')}`) + fix;
 
   function otherCase(): string | undefined {
-    const near = seen.find((text) => text !== value && text.toLowerCase() === String(value).toLowerCase());
-    if (near === undefined || isCareful || members.length > 0 || !script.includes(String(value)))
-      return undefined;
-    return `${field} was never ${luaLiteral(String(value))}, but it was ${luaLiteral(near)}. Case matters.`;
+    if (near === undefined || members.length > 0 || !script.includes(String(value))) return undefined;
+    return `${field} was never ${luaLiteral(String(value))}, but it was ${luaLiteral(near)}.`;
   }
 }
+
+const folded = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
 
 function kindText(type: ValueType): string {
   if (type.kind === 'enum') return typeof type.values[0];
