@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { offers } from '../reference/environment';
 import { KeptTexts } from '../reply/kept-texts';
 import { nilNote, silentHabitNote } from '../reply/hints/silent-habits';
-import { slipNotes } from '../reply/hints/slip-notes';
+import { slipNotes } from '../reply/slips/slip-notes';
 import * as limitErrors from '../reply/limit-errors';
 import { replyText } from '../reply/reply-text';
 import type { EvaluationError, EvaluationResult } from '../reply/result';

@@ -1,4 +1,4 @@
-import { type EngineHooks, type LuaState, type LuaString, type Table, toText, type Value } from '../lua';
+import { type EngineHooks, type LuaString, toText, watchMisses } from '../lua';
 import type { GuestOutcome, GuestSettings } from '../sandbox/protocol';
 import { ApiIndex } from './api/api-index';
 import { hostGlobals } from './api/globals';
@@ -38,6 +38,7 @@ export class Guest implements EngineHooks {
     ];
     this.check = new ScriptCheck(sources);
     this.memory = new MemoryMeter(settings.limits.memoryMb);
+    watchMisses((L, table, key) => this.host?.results.missedElsewhere(L, table, key));
   }
 
   /** Waits for a script and runs it. */
@@ -65,10 +66,6 @@ export class Guest implements EngineHooks {
     this.host?.output.flush();
     send({ type: 'done', outcome: { kind: 'memory', line: this.host?.lines.current() }, retire: true });
     leave();
-  }
-
-  missed(L: LuaState, table: Table | undefined, key: Value): void {
-    this.host?.results.missedElsewhere(L, table, key);
   }
 
   /** Gives the JSON of the returned values, or another outcome. */

@@ -1,7 +1,4 @@
 // What any part of the engine can tell its host: work done, memory wanted, and errors.
-import type { LuaState } from './internals';
-import type { Table } from './values/table';
-import type { Value } from './values/value';
 
 /** What the engine tells its host while a script runs. `poll` and `allocate` may end the process. */
 export interface EngineHooks {
@@ -12,8 +9,6 @@ export interface EngineHooks {
    * grows by small pieces is announced once for each 64 KiB.
    */
   allocate(bytes: number): void;
-  /** Called when a script gets nil from a table that has no watcher or, with no `table`, from a string. */
-  missed?(L: LuaState, table: Table | undefined, key: Value): void;
 }
 
 /** A unit of work is about one turn of a small loop. */
@@ -48,10 +43,6 @@ export function spendOnBytes(bytes: number): void {
 export function reserve(bytes: number): void {
   if (bytes >= LARGE_BYTES) hooks.allocate(bytes);
   spendOnBytes(bytes);
-}
-
-export function noteMiss(L: LuaState, table: Table | undefined, key: Value): void {
-  hooks.missed?.(L, table, key);
 }
 
 /**

@@ -16,7 +16,7 @@ export { fields, type FieldSource } from './values/lazy-fields';
 export { parseNumber, trimSpace } from './values/numerals';
 export * from './values/powers';
 export * from './values/strings';
-export { Table } from './values/table';
+export { Table, type TableWatcher } from './values/table';
 export {
   float,
   type Functions,
@@ -30,10 +30,4 @@ export {
   WholeFloat,
 } from './values/value';
 export * from './values/wide';
-export {
-  type CodePosition,
-  noteListUse,
-  positionOf,
-  runningInstruction,
-  type TableWatcher,
-} from './watchers';
+export { type CodePosition, noteListUse, positionOf, runningInstruction, watchMisses } from './watchers';

@@ -3,15 +3,16 @@ import type { Closure, Instruction, LuaState, Prototype } from './internals';
 import type { Table } from './values/table';
 import { isLuaFrame, type Value } from './values/value';
 
-export interface TableWatcher {
-  /** Hears each read by a string key, and each read that finds nothing. */
-  read(L: LuaState, table: Table, key: Value, value: Value): void;
-  added(key: Value): void;
-  /** `pairs` or `next` has been given the table. */
-  walked(): void;
-  /** `#`, `ipairs` or the table library has found no list in a table that arrived as an object. */
-  usedAsList(L: LuaState, table: Table): void;
+type MissListener = (L: LuaState, table: Table | undefined, key: Value) => void;
+
+let missListener: MissListener | undefined;
+
+/** It hears when a script gets nil from a table that has no watcher or, with no `table`, from a string. */
+export function watchMisses(listener: MissListener): void {
+  missListener = listener;
 }
+
+export const noteMiss: MissListener = (L, table, key) => missListener?.(L, table, key);
 
 /** The place in a function that a thread has reached. */
 export interface CodePosition {

@@ -1,5 +1,5 @@
 // After a script has ended: what it did with its results that the data does not bear out.
-import { type CodePosition, Opcode, toText, typeName, type Value } from '../../lua';
+import { type CodePosition, type Instruction, Opcode, toText, typeName, type Value } from '../../lua';
 import { MOST_SUSPECTS, type Suspect } from '../../sandbox/suspects';
 import { NULL } from '../values/null';
 import type { Place } from './place';
@@ -47,6 +47,14 @@ function* allSuspects(watch: ResultWatch): Generator<Suspect> {
     for (const comparison of site.comparisons) yield* fromComparison(watch, site, comparison);
 }
 
+/** Nothing for a table or a function. */
+function asJson(value: Value): Suspect['value'] {
+  if (typeof value === 'string') return textOf(value);
+  if (typeof value === 'bigint' || Number.isFinite(value)) return Number(value);
+  if (value === NULL) return null;
+  return typeof value === 'boolean' ? value : undefined;
+}
+
 function about(position: CodePosition, places: readonly Place[], key: Value): Omit<Suspect, 'kind'> {
   const paths = places.slice(0, MOST_PATHS).map(({ path }) => path);
   return { line: lineOf(position), paths, key: textOf(key), seen: [] };
@@ -74,22 +82,16 @@ function* fromMisuse(
   watch: ResultWatch,
   { position, place, number, field, listField }: Misuse,
 ): Generator<Suspect> {
+  const { opcode, C: keyOperand } = position.prototype.code[position.index] as Instruction;
   if (hasAlternative(watch, position)) return;
   if (field !== undefined) return yield { kind: 'join', ...about(position, [place], field), value: number };
   // `t[1] ~= nil` asks whether a table is a list.
-  if (
-    number === 1 &&
-    useOf(position) === 'tested' &&
-    isConstant(position.prototype.code[position.index]?.C as number)
-  )
-    return;
+  if (number === 1 && useOf(position) === 'tested' && isConstant(keyOperand)) return;
   if (number !== undefined) return yield { kind: 'number-key', ...about(position, [place], number) };
   // Code that takes any table tries it as a list first.
-  const isLength = position.prototype.code[position.index]?.opcode === Opcode.LEN;
-  if ((place.isWalked || (isLength && wasRead(watch, place))) && onlySteers(position)) return;
-  const isRead = [Opcode.GETTABLE, Opcode.GETTABUP].includes(
-    position.prototype.code[position.index]?.opcode as Opcode,
-  );
+
+  if ((place.isWalked || (opcode === Opcode.LEN && wasRead(watch, place))) && onlySteers(position)) return;
+  const isRead = opcode === Opcode.GETTABLE || opcode === Opcode.GETTABUP;
   if (isRead && ['tested', 'redundant'].includes(useOf(position))) return;
   yield { kind: 'not-a-list', ...about(position, [place], ''), seen: listField ? [listField] : [] };
 }
@@ -107,6 +109,7 @@ function* fromRead(watch: ResultWatch, site: ReadSite, key: Value, places: Place
   const isItem =
     first.steps.some((step) => typeof step !== 'string') ||
     places.some((place) => place !== first && place.source === first.source && place.parent !== undefined);
+  // A computed key is a field's name only in a row, as in `group_by(rows, "state")`. Elsewhere it is looked up.
   const isComputed = !isConstant(instruction.C) && position.prototype.k.length < 256;
   if (isComputed && (use === 'tested' || objects === 0 || typeof first.steps.at(-1) === 'string' || !isItem))
     return;
@@ -126,12 +129,8 @@ function* fromComparison({ sites }: ResultWatch, site: ReadSite, comparison: Com
   const position = { ...site.position, index: comparison.index };
   for (const [other, key] of comparison.unmatched) {
     const places = [...(site.placesByKey.get(key) ?? [])];
-    const isScalar =
-      typeof other === 'string' ||
-      typeof other === 'boolean' ||
-      typeof other === 'bigint' ||
-      Number.isFinite(other);
-    if (other === '' || !(isScalar || other === NULL)) continue;
+    const value = asJson(other);
+    if (value === '' || value === undefined) continue;
     // A variable can start as false, and then hold what the field does.
     if (comparison.hasFitted && !comparison.types.has(typeName(other))) continue;
     // As in `t.done == true or t.done == "true"`, and `t.due and t.due ~= json.null`.
@@ -146,14 +145,7 @@ function* fromComparison({ sites }: ResultWatch, site: ReadSite, comparison: Com
     yield {
       kind: 'comparison',
       ...about(position, places, key),
-      value:
-        other === NULL
-          ? null
-          : typeof other === 'string'
-            ? textOf(other)
-            : typeof other === 'boolean'
-              ? other
-              : Number(other),
+      value,
       seen: [...comparison.seen].map(textOf),
       types: comparison.types.has(typeName(other)) ? [] : [...comparison.types],
       isCareful,

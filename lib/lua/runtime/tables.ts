@@ -1,12 +1,11 @@
 // Table access as the interpreter and the stack API ask for it: with slots, and with metamethods.
-import { noteMiss } from '../hooks';
 import { type Instruction, ldebug, ltm, type LuaState, type Slot } from '../internals';
 import { wholeToInteger } from '../values/integers';
 import { Layout } from '../values/layout';
 import { toBytes } from '../values/strings';
 import { Table } from '../values/table';
 import { FLOAT, NIL, read, STRING, TABLE, typeName, USERDATA, type Value, write } from '../values/value';
-import { noteListUse } from '../watchers';
+import { noteListUse, noteMiss } from '../watchers';
 import { newSlot, slotAt } from './stack';
 
 const LONGEST_CHAIN = 2000;

@@ -1,10 +1,20 @@
 import { spend, spendOnBytes } from '../hooks';
-import type { TableWatcher } from '../watchers';
+import type { LuaState } from '../internals';
 import { Layout, NO_KEYS } from './layout';
 import { type FieldSource, LazyFields } from './lazy-fields';
 import type { LuaString } from './strings';
 import { bestArraySize, bisectBorder, capacityFor, isIndex, resized } from './table-sizes';
 import { TABLE, type Value } from './value';
+
+export interface TableWatcher {
+  /** Hears each read by a string key, and each read that finds nothing. */
+  read(L: LuaState, table: Table, key: Value, value: Value): void;
+  added(key: Value): void;
+  /** `pairs` or `next` has been given the table. */
+  walked(): void;
+  /** `#`, `ipairs` or the table library has found no list in a table that arrived as an object. */
+  usedAsList(L: LuaState, table: Table): void;
+}
 
 /** Stands for either part while it is empty, and is never written to. */
 const EMPTY: Value[] = [];

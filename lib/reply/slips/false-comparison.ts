@@ -1,0 +1,71 @@
+import type { ValueType } from '../../catalog/model';
+import type { Suspect } from '../../sandbox/suspects';
+import { shorten } from '../../text/cut-text';
+import { luaLiteral } from '../../text/lua-names';
+import { keyText, listText, placeText } from './wording';
+
+type Scalar = string | number | boolean;
+
+const LUA_TYPES: Partial<Record<ValueType['kind'], string>> = {
+  string: 'string',
+  date: 'string',
+  bytes: 'string',
+  bigint: 'string',
+  integer: 'number',
+  number: 'number',
+  boolean: 'boolean',
+};
+
+/** `declared` has the types of the field itself. */
+export function falseComparison(
+  suspect: Suspect,
+  declared: readonly ValueType[],
+  script: string,
+): string | undefined {
+  const { key, value = null, seen, types = [], isCareful } = suspect;
+  const field = placeText(suspect.paths) + keyText(key);
+  if (value === null) return isCareful ? undefined : `${field} is never json.null. A null field is nil.`;
+  const never = (what: string): string => `${field} ${what}, so it never equals ${valueText(value)}.`;
+  const isDeclared = declared.length > 0 && declared.every(({ kind }) => kind !== 'json');
+  const members = declared.flatMap((type) => (type.kind === 'enum' ? type.values : []));
+  if (members.includes(value)) return undefined;
+
+  const kinds = isDeclared ? [...new Set(declared.map(kindOf))] : types;
+  if (kinds.length > 0 && !kinds.some((kind) => kind.replace('integer', 'number') === typeof value))
+    return isCareful
+      ? undefined
+      : never(`${isDeclared ? 'has' : 'had'} the type ${kinds.join(' or ')}`) + conversion(value, kinds);
+
+  // A value that is not in the script is from other data, which need not be spelt alike.
+  if (!script.includes(String(value))) return undefined;
+  const near = [...seen, ...members.map(String)].find(
+    (text) => text !== value && folded(text) === folded(String(value)),
+  );
+  // As in `t.state == "open" or t.state == "Open"`.
+  if (near !== undefined && isCareful && (script.includes(`"${near}"`) || script.includes(`'${near}'`)))
+    return undefined;
+  if (isDeclared && !declared.some(({ kind }) => LUA_TYPES[kind] === typeof value))
+    return never(`is one of ${listText(members.map(luaLiteral))}`);
+  return near && `${field} was never ${valueText(value)}, but it was ${valueText(near)}.`;
+}
+
+function conversion(value: Scalar, kinds: readonly string[]): string {
+  if (typeof value === 'number') return kinds.includes('string') ? ' Convert with tostring.' : '';
+  const isNumeral = typeof value === 'string' && Number.isFinite(Number(value));
+  return isNumeral && (kinds.includes('integer') || kinds.includes('number'))
+    ? ' Convert with tonumber.'
+    : '';
+}
+
+/** A long integer has been rounded on its way here. */
+const valueText = (value: Scalar): string =>
+  typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER
+    ? 'a number'
+    : shorten(luaLiteral(value), 80);
+
+const folded = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
+
+function kindOf(type: ValueType): string {
+  if (type.kind === 'enum') return typeof type.values[0];
+  return type.kind === 'integer' ? 'integer' : (LUA_TYPES[type.kind] ?? 'table');
+}
