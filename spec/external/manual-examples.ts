@@ -65,7 +65,7 @@ async function runLua(page: string) {
     });
     const { ok, text } = await server.evaluate(code);
     await server.close();
-    assert.ok(ok, `${page}:${line}: ${text}`);
+    assert.ok(ok && !text.includes('Note:'), `${page}:${line}: ${text}`);
     ran += 1;
   }
   return ran;

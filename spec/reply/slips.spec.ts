@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import slips from '../cases/slips.json';
 import { testApi } from '../support/test-api';
 import { Tracker, untyped } from '../support/tracker';
@@ -171,4 +172,45 @@ describe('a call with literal arguments', () => {
     const { calls, text } = await api.evaluate('create_ticket({})\ncreate_project("a")');
     expect([calls.length, text.includes('stopped')]).toEqual([1, false]);
   });
+});
+
+it('has no note for a generated script that reads real fields, and has one once a field is misspelt', async () => {
+  const NAMES = ['amount', 'owner', 'region', 'label', 'weight'];
+  const USES = [
+    (field) => `n = n + #tostring(${field})`,
+    (field) => `if ${field} then n = n + 1 end`,
+    (field) => `if ${field} ~= nil then n = n + 1 end`,
+    (field) => `if ${field} == 7 then n = n + 1 end`,
+    (field) => `n = n + (${field} or 0)`,
+    (field) => `local v = ${field}\nif v and v > 3 then n = n + v end`,
+    (field) => `out[${field} or 0] = true`,
+    (field) => `out[#out + 1] = { value = ${field} }`,
+  ];
+  const HOLDERS = [
+    (rows) => [`{ ${rows.join()} }`, 'ipairs(r)', 't'],
+    (rows) => [`{ page = { rows = { ${rows.join()} } } }`, 'ipairs(r.page.rows)', 't'],
+    (rows) => [`{ ${rows.map((row, index) => `k${index} = ${row}`).join()} }`, 'pairs(r)', 't'],
+    (rows) => [`{ ${rows.map((row) => `{ inner = ${row} }`).join()} }`, 'ipairs(r)', 't.inner'],
+  ];
+  const row = fc
+    .subarray(NAMES)
+    .map((names) => `{ ${['id', ...names].map((name) => `${name} = ${name.length}`)} }`);
+  const cases = fc.tuple(
+    fc.array(row, { minLength: 2, maxLength: 80 }),
+    fc.constantFrom(...HOLDERS),
+    fc.constantFrom(...USES),
+    fc.nat(),
+  );
+  const property = fc.asyncProperty(cases, async ([rows, holder, use, pick]) => {
+    const present = ['id', ...NAMES.filter((name) => rows.join().includes(name))];
+    const [data, loop, item] = holder(rows);
+    const script = (name) =>
+      `local r, n, out = echo(${data}), 0, {}\nfor _, t in ${loop} do\n${use(`${item}.${name}`)}\nend`;
+    const name = present[pick % present.length];
+    expect(await notesOf(script(name))).toEqual([]);
+    expect(await notesOf(script(`${name}x`))).toEqual([
+      expect.stringMatching(`line [34]: .* field ${name}x`),
+    ]);
+  });
+  await fc.assert(property, { seed: 16, numRuns: 500 });
 });
