@@ -89,6 +89,6 @@ export class LuaServer {
   }
 }
 
-function publicOptions({ signal, auth, onProgress }: EvaluateOptions): EvaluateOptions {
-  return { signal, auth, onProgress };
+function publicOptions({ signal, auth, onProgress, preview, resume }: EvaluateOptions): EvaluateOptions {
+  return { signal, auth, onProgress, preview, resume };
 }

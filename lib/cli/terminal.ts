@@ -43,11 +43,16 @@ export class Terminal {
     this.showing = true;
   }
 
-  private async ask({ name, summary, args, signal }: Question): Promise<Answer> {
+  private async ask({ name, summary, args, signal, isPlan }: Question): Promise<Answer> {
     this.clearProgress();
     this.asking = true;
-    const lines = [`${name} is destructive. ${summary}`, ...args.map((line) => `  ${line}`)];
-    process.stderr.write(`${lines.join('\n')}\nAllow it? [y]es, [a]ll such calls in this script, [N]o: `);
+    const lines = [
+      isPlan ? summary : `${name} is destructive. ${summary}`,
+      ,
+      ...args.map((line) => `  ${line}`),
+    ];
+    const choices = isPlan ? '[y]es, [N]o' : '[y]es, [a]ll such calls in this script, [N]o';
+    process.stderr.write(`${lines.join('\n')}\nAllow it? ${choices}: `);
     const input = createInterface({ input: process.stdin, terminal: false, signal });
     const [typed] = (await Promise.race([once(input, 'line'), once(input, 'close')])) as [string?];
     input.close();

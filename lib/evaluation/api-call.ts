@@ -1,9 +1,10 @@
 import type { ApiFunction } from '../catalog/model';
+import { alternativesOf } from '../catalog/value-types';
 import { isFoundLate } from '../catalog/function-source';
 import { valueLimitText } from '../reply/limit-errors';
 import type { ErrorKind, EvaluationError } from '../reply/result';
 import { type Claim, NO_CLAIM } from '../sandbox/pool/room';
-import type { GuestCall, Run } from '../sandbox/run';
+import type { GuestCall, Run, Withheld } from '../sandbox/run';
 import { currentCall } from '../service/call-context';
 import type { LuaError } from '../service/lua-error';
 import { provideRemoteCall, type RemoteCall } from '../service/remote-call';
@@ -13,6 +14,7 @@ import type { JsonPieces } from '../slices/json-text';
 import { detached, shorten } from '../text/cut-text';
 import { CallLog } from './call-log';
 import { type ActiveCall, CallFailure, performCall } from './call-steps';
+import type { Transaction } from './changes/transaction';
 import type { Clock } from './clock';
 import { exceptionText, isFault } from './exceptions';
 import { HandlerContext } from './handler-context';
@@ -23,10 +25,11 @@ import { andThen, type MaybePromise } from './promises';
 /** What a call needs from its evaluation. */
 export interface CallHost extends Pick<
   ActiveCall,
-  'environment' | 'shared' | 'approvals' | 'checkResults' | 'timeCall'
+  'environment' | 'shared' | 'approvals' | 'checkResults' | 'timeCall' | 'changes' | 'stop'
 > {
   readonly run: Run | undefined;
   readonly clock: Clock;
+  readonly transaction: Transaction<CallLog> | undefined;
   readonly pages: Pages;
   readonly callNotes: CallNotes;
   /** A fatal failure fails the evaluation even if the script catches it. */
@@ -41,16 +44,20 @@ export function startCall(
   log: CallLog,
   claim: Claim,
 ): void {
-  const { environment, shared, approvals, checkResults, timeCall, run } = host;
+  const { environment, shared, approvals, checkResults, timeCall, run, changes, stop, transaction } = host;
   const { id, line } = request;
+  let hasBrokenTransaction = false;
 
   const succeed = (value: JsonPieces | undefined): void => {
     if (log.settled) return;
     const page = request.after === undefined ? undefined : host.pages.replyTo(request);
     if (typeof page === 'string')
       return fail('handler', `all_pages cannot get the whole list: ${page}.`, false);
-    run?.reply(id, { value, page });
+    const withheld = log.flags.previewed && withheldForm(fn);
+    if (!hasBrokenTransaction) run?.reply(id, { value, page, withheld });
     log.succeed(value);
+    if (hasBrokenTransaction)
+      stop({ kind: 'handler', message: `${fn.name}: an attempt failed inside the transaction.`, line });
   };
   const fail = (kind: ErrorKind, text: string, fatal: boolean): void => {
     if (log.settled) return;
@@ -59,18 +66,29 @@ export function startCall(
     const error = { kind, message, line };
     log.fail(error);
     host.failed(id, error, fatal);
-    run?.reply(id, { error: message });
+    if (hasBrokenTransaction) stop(error);
+    else run?.reply(id, { error: message });
   };
   const abort = (message: string): void => {
     log.abortAttempt();
     fail('handler', message, true);
   };
-  const context = new HandlerContext(shared, fn.name, abort, () => (log.settled ? undefined : run));
+  const context = new HandlerContext(
+    shared,
+    fn.name,
+    abort,
+    () => (log.settled ? undefined : run),
+    transaction &&
+      (() => (isReleased ? Promise.reject(new Error('The call has ended.')) : transaction.join(log))),
+  );
   let replyClaim = NO_CLAIM;
+  let isReleased = false;
   const releaseReply = (): void => replyClaim.release();
   const release = (): void => {
+    isReleased = true;
     claim.release();
     releaseReply();
+    transaction?.leave(log);
   };
   const roomFor = (bytes: number): Claim => {
     releaseReply();
@@ -109,6 +127,9 @@ export function startCall(
     meaningOf,
     holdCalls,
     releaseReply,
+    changes,
+    stop,
+    faulted: (): void => void (hasBrokenTransaction ||= transaction?.members.has(log) === true),
   };
   environment.traced(`yith.call ${fn.name}`, (span) => {
     log.span = span;
@@ -116,6 +137,14 @@ export function startCall(
       andThen(() => currentCall.run(context, performCall, call, request), succeed);
     void andThen(perform, release, threw);
   });
+}
+
+function withheldForm({ returns }: ApiFunction): Withheld {
+  if (returns === undefined) return 'nothing';
+  const isTable =
+    ['object', 'list', 'map', 'union'].includes(returns.kind) &&
+    alternativesOf(returns).every(({ kind }) => ['object', 'list', 'map'].includes(kind));
+  return isTable ? 'table' : 'value';
 }
 
 function remoteCall(

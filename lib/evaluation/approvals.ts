@@ -1,3 +1,6 @@
+import { PLAN_DECLINED } from '../reply/change-texts';
+import type { EvaluationError } from '../reply/result';
+import type { Plan } from './changes/plan';
 import type { Clock } from './clock';
 import type { CallOptions } from './environment';
 import type { Call } from './options';
@@ -29,6 +32,7 @@ export class Approvals {
   private readonly allowed = new Set<string>();
   private dismissed = false;
   private declines = 0;
+  private isPlanApproved: boolean | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -36,15 +40,22 @@ export class Approvals {
     private readonly policy: CallOptions['approve'],
     private readonly caller: { readonly ask?: Asker; readonly callerGone?: AbortSignal },
     private readonly cancelEvaluation: () => void,
+    private readonly stop: (error: EvaluationError) => void,
   ) {}
 
+  get canAsk(): boolean {
+    return typeof this.caller.ask === 'function';
+  }
+
   /** Resolves to the reason for refusing the call, or to nothing if it may go ahead. */
-  refusal(call: Call, question: () => Question): Promise<Refusal | undefined> {
+  refusal(call: Call, question: () => Question, plan?: Plan): Promise<Refusal | undefined> {
     const decision = this.queue.then(async () => {
       if (this.allowed.has(call.name) || call.signal.aborted) return undefined;
       const resume = this.clock.pause();
       try {
-        return await this.decide(call, question);
+        if (call.effect === 'destructive') return await this.decide(call, question, plan);
+        // With no policy the question is certain to come, and it is best put before anything is written.
+        return plan && !this.policy ? await this.askPlan(call, plan) : undefined;
       } finally {
         resume();
       }
@@ -53,7 +64,29 @@ export class Approvals {
     return decision;
   }
 
-  private async decide(call: Call, question: () => Question): Promise<Refusal | undefined> {
+  /** It is asked once. Only an asker that can ask gets a plan. */
+  private async askPlan(call: Call, { lines }: Plan): Promise<Refusal | undefined> {
+    const ask = this.caller.ask as (question: Question) => Promise<Answer>;
+    const question = {
+      name: '',
+      summary: 'Allow this script to make these writes?',
+      args: lines,
+      signal: call.signal,
+      isPlan: true,
+    };
+    this.isPlanApproved ??= ['once', 'all'].includes(
+      (await this.whileCallerWaits(call, 0, () => ask(question))) ?? '',
+    );
+    if (this.isPlanApproved) return undefined;
+    this.stop(PLAN_DECLINED);
+    return () => PLAN_DECLINED.message;
+  }
+
+  private async decide(
+    call: Call,
+    question: () => Question,
+    plan: Plan | undefined,
+  ): Promise<Refusal | undefined> {
     const { policy } = this;
     const { ask = NO_ASKER } = this.caller;
     const approval = policy
@@ -69,6 +102,7 @@ export class Approvals {
       return (fate) =>
         `this destructive call needs approval, and nobody can be asked: ${ask.unavailable}. The call ${fate}.`;
     }
+    if (plan && !this.dismissed) return this.askPlan(call, plan);
     const answer = this.dismissed ? 'dismissed' : await this.whileCallerWaits(call, 0, () => ask(question()));
     this.declines = answer === 'declined' ? this.declines + 1 : 0;
     if (answer === 'all') this.allowed.add(call.name);

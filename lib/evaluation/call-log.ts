@@ -24,8 +24,9 @@ export class CallLog {
   readonly line: number | undefined;
   settled = false;
   span: Span | undefined;
+  readonly flags: { rolledBack?: true; replayed?: true; previewed?: true } = {};
+  readonly args: string;
   private readonly effect: Effect;
-  private readonly args: string;
   private readonly startedAt = performance.now();
   private durationMs = 0;
   private readonly attempts: Attempt[] = [];
@@ -96,11 +97,18 @@ export class CallLog {
     this.ending = { error: detached(shorten(message, RESULT_CHARS)) };
   }
 
+  /** What became of its transaction decides what became of the call. */
+  endTransaction(isRolledBack: boolean): void {
+    if (this.effect === 'read' || !this.mayHaveWritten) return;
+    if (isRolledBack) this.flags.rolledBack = true;
+    else [this.outcome, this.ending] = ['unknown', { error: this.ending.error }];
+  }
+
   /** The call as it stands. One that is still running is given up, so a late result changes nothing. */
   finish(): CallRecord {
     if (!this.settled) this.settle('cancelled');
     const { name, effect, args, line, outcome, durationMs } = this;
-    const record = { name, effect, args, line, outcome, ...this.ending, durationMs };
+    const record = { name, effect, args, line, outcome, ...this.ending, ...this.flags, durationMs };
     if (this.fuller) fullerTexts.set(record, this.fuller);
     return record;
   }

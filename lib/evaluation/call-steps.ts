@@ -2,15 +2,20 @@ import type { ApiFunction } from '../catalog/model';
 import { readArguments } from '../marshal/read-arguments';
 import { checkResult } from '../marshal/write-result';
 import { valueLimitText } from '../reply/limit-errors';
-import type { ErrorKind } from '../reply/result';
+import { doubtError, LOST_RESULT } from '../reply/change-texts';
+import type { ErrorKind, EvaluationError } from '../reply/result';
 import { problemList, usage } from '../reply/script-errors';
 import type { GuestCall } from '../sandbox/run';
 import { LuaError, UncertainError } from '../service/lua-error';
+import { scriptErrorOf } from '../service/script-error';
 import type { JsonPieces } from '../slices/json-text';
 import { parsedResults, plainTables } from '../slices/plain-tables';
 import { inSlices, type Work } from '../slices/work';
 import { Approvals } from './approvals';
 import { CallLog } from './call-log';
+import type { Changes } from './changes/changes';
+import { type Fingerprint, fingerprintOf } from './changes/fingerprint';
+import type { Plan } from './changes/plan';
 import type { CallOptions, Environment } from './environment';
 import { isFault, logThrown } from './exceptions';
 import { HandlerContext } from './handler-context';
@@ -20,8 +25,13 @@ import { type Question, questionFor } from './question';
 import { SharedContext } from './shared-context';
 
 /** The steps of every call, in order. Each hands its result to the next, or throws to end the call. */
-export const performCall: Step<GuestCall, JsonPieces | undefined> = onceAdmitted(
-  chain(checkArguments, withinHook(onceApproved(runHandler)), writeResult),
+export const performCall: Step<GuestCall, JsonPieces | undefined> = journalled(
+  onceAdmitted(
+    chain(
+      checkArguments,
+      unlessPreviewed(withPlan(chain(withinHook(onceApproved(runHandler)), writeResult))),
+    ),
+  ),
 );
 
 /** All that the steps know of one call. */
@@ -33,6 +43,13 @@ export interface ActiveCall {
   readonly environment: Environment;
   readonly shared: SharedContext;
   readonly approvals: Approvals;
+  readonly changes: Changes;
+  /** The plan that has this call in it. */
+  plan?: Plan;
+  /** Ends the evaluation. */
+  stop(error: EvaluationError): void;
+  /** A handler has thrown what a database may have, which can leave a transaction half done or aborted. */
+  faulted(): void;
   /** Also hold the result to its declared constraints. */
   readonly checkResults: boolean;
   /** Stops the script's clock and starts the call's own. It gives the function that undoes this. */
@@ -56,6 +73,65 @@ export class CallFailure extends LuaError {
 }
 
 type Step<In, Out> = (call: ActiveCall, input: In) => MaybePromise<Out>;
+
+/** A recorded write is answered before its guards and validators, which would judge it by its own effects. */
+function journalled(inner: Step<GuestCall, JsonPieces | undefined>): Step<GuestCall, JsonPieces | undefined> {
+  const write = (
+    call: ActiveCall,
+    request: GuestCall,
+    fingerprint: Fingerprint,
+  ): MaybePromise<JsonPieces | undefined> => {
+    const { log, changes } = call;
+    checkWanted(call);
+    const verdict = changes.begin(log, fingerprint);
+    if (verdict.kind === 'new') return inner(call, request);
+    if (verdict.kind === 'doubt') {
+      const error = doubtError(log, verdict.entry, verdict.entry.whole === fingerprint.whole, request.line);
+      call.stop(error);
+      throw new CallFailure(error.kind, error.message);
+    }
+    log.flags.replayed = true;
+    log.beginAttempt().outcome = 'completed';
+    const { result } = verdict.entry;
+    if (result === undefined) throw new CallFailure('size-limit', LOST_RESULT);
+    return result === '' ? undefined : [result];
+  };
+  return (call, request) => {
+    const isRead = call.fn.effect === 'read';
+    if (request.exceeded || (isRead && !call.changes.isResuming)) return inner(call, request);
+    return andThen(
+      () =>
+        isRead
+          ? inner(call, request)
+          : andThen(
+              () => inOrder(call, fingerprintOf(request.args)),
+              (found) => write(call, request, found),
+            ),
+      (json) =>
+        andThen(
+          () => call.changes.heard(call.log, json),
+          () => json,
+        ),
+    );
+  };
+}
+
+function unlessPreviewed<Out>(inner: Step<unknown[], Out>): Step<unknown[], Out | undefined> {
+  return (call, args) => {
+    if (!call.changes.isPreview || call.fn.effect === 'read') return inner(call, args);
+    return void call.changes.withhold(call.log, call.fn, call.request);
+  };
+}
+
+function withPlan<Out>(inner: Step<unknown[], Out>): Step<unknown[], Out> {
+  return (call, args) => {
+    if (call.fn.effect === 'read' || !call.approvals.canAsk) return inner(call, args);
+    return andThen(
+      () => call.changes.planWith(call.log),
+      (plan) => inner(Object.assign(call, { plan }), args),
+    );
+  };
+}
 
 /** Guards come first, since a validator may look into a database and tell what it found. */
 function onceAdmitted<Out>(inner: Step<GuestCall, Out>): Step<GuestCall, Out> {
@@ -138,9 +214,12 @@ function withinHook(inner: Step<unknown[], unknown>): Step<unknown[], unknown> {
 function onceApproved(inner: Step<unknown[], unknown>): Step<unknown[], unknown> {
   return (call, args) => {
     const { fn, request, approvals, shared } = call;
-    if (fn.effect !== 'destructive') return inner(call, args);
+    // A plan covers one run of the handler, and not the retries of a hook.
+    const { plan } = call;
+    call.plan = undefined;
+    if (fn.effect !== 'destructive' && plan === undefined) return inner(call, args);
     const question = (): Question => questionFor(fn, request.args, shared.signal);
-    return approvals.refusal(describe(call, args), question).then((refusal) => {
+    return approvals.refusal(describe(call, args), question, plan).then((refusal) => {
       const fate = call.log.mayHaveWritten
         ? 'repeated, though an earlier attempt may have taken effect'
         : 'made';
@@ -170,6 +249,8 @@ function runHandler(call: ActiveCall, args: unknown[]): unknown {
       attempt.isRunning = false;
       endTiming?.();
       const meant = call.meaningOf(thrown);
+      const unmapped = scriptErrorOf(thrown);
+      if (unmapped === undefined || unmapped instanceof UncertainError) call.faulted();
       const isUnmade = meant !== undefined && (fn.effect === 'read' || !(meant instanceof UncertainError));
       // A handler that gives up because the evaluation has ended may have done its work by then.
       const isSure = isUnmade && context.complaint === undefined && !call.shared.ended;
@@ -219,14 +300,11 @@ function describe({ fn, shared, request }: ActiveCall, own: readonly unknown[]):
   return { name: fn.name, effect: fn.effect, args, auth: shared.auth, signal: shared.signal };
 }
 
-/** Joins steps into one. It makes a promise only after a step that has made one. */
-function chain<A, B, C, D>(first: Step<A, B>, second: Step<B, C>, third: Step<C, D>): Step<A, D>;
-function chain(...steps: Step<unknown, unknown>[]): Step<unknown, unknown> {
-  return steps.reduce(
-    (before, step) => (call, input) =>
-      andThen(
-        () => before(call, input),
-        (value) => step(call, value),
-      ),
-  );
+/** Joins two steps into one. It makes a promise only after a step that has made one. */
+function chain<A, B, C>(first: Step<A, B>, second: Step<B, C>): Step<A, C> {
+  return (call, input) =>
+    andThen(
+      () => first(call, input),
+      (value) => second(call, value),
+    );
 }

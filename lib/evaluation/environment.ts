@@ -4,7 +4,7 @@ import type { Limits } from '../sandbox/limits';
 import { SandboxPool } from '../sandbox/pool/sandbox-pool';
 import type { MapError } from '../service/script-error';
 import type { CallerStore } from '../store/caller-store';
-import type { Approval, Call, Logger } from './options';
+import type { Approval, Call, Logger, TransactionOption } from './options';
 
 /** What an evaluation needs from its server. */
 export interface Environment {
@@ -28,6 +28,7 @@ export interface Environment {
 export interface CallOptions {
   readonly maskErrors?: boolean;
   readonly mapError?: MapError;
+  readonly transaction?: TransactionOption;
   readonly approve?: (call: Call) => Approval | Promise<Approval>;
   readonly aroundCall?: (call: Call, next: () => Promise<unknown>) => unknown;
 }

@@ -1,6 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
 import type { IncomingMessage } from 'node:http';
 import { offers } from '../reference/environment';
+import { previewEndNote, resumeOffer } from '../reply/change-texts';
 import { KeptTexts } from '../reply/kept-texts';
 import { nilNote, silentHabitNote } from '../reply/hints/silent-habits';
 import { slipNotes } from '../reply/slips/slip-notes';
@@ -9,15 +10,19 @@ import { replyText } from '../reply/reply-text';
 import type { EvaluationError, EvaluationResult } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
 import type { Claim } from '../sandbox/pool/room';
-import { ERRORS_REMEMBERED, LITERAL_CALLS, SLEEP } from '../sandbox/protocol';
+import { ERRORS_REMEMBERED, LITERAL_CALLS, NEEDS_RESULT, SLEEP } from '../sandbox/protocol';
 import type { GuestCall, Outcome, Run } from '../sandbox/run';
 import type { Suspect } from '../sandbox/suspects';
 import { currentCall } from '../service/call-context';
 import { inSlices } from '../slices/work';
 import type { Caller } from '../store/caller-store';
+import { shorten } from '../text/cut-text';
 import { type CallHost, startCall } from './api-call';
 import { Approvals, type Asker } from './approvals';
 import { CallLog } from './call-log';
+import { Changes } from './changes/changes';
+import { ENDED_EARLY, endTransaction } from './changes/end-transaction';
+import { Transaction } from './changes/transaction';
 import { Clock } from './clock';
 import type { Environment } from './environment';
 import { type Ending, explainOutcome, withFatal, withValueOnDemand } from './explain-outcome';
@@ -50,6 +55,12 @@ export interface RunOptions extends EvaluateOptions {
   readonly deliver?: Deliver;
   /** Set when the store ends with this script. It is called if the reply would have given a handle. */
   readonly onUnkept?: () => void;
+  /** Whether the reply will reach nobody, so that even a script that worked needs a handle. */
+  readonly isLost?: () => boolean;
+  /** How much of the reply the transport has used. */
+  readonly usedChars?: number;
+  /** Hears the whole result behind the reply of the `evaluate` tool. */
+  readonly onResult?: (result: EvaluationResult) => void;
 }
 
 /** One run of one script. */
@@ -63,6 +74,10 @@ export class Evaluation implements CallHost {
   readonly pages = new Pages();
   readonly callNotes = new CallNotes();
   readonly keptValues: KeptValues;
+  readonly changes: Changes;
+  readonly transaction: Transaction<CallLog> | undefined;
+  /** Set when a preview was ended for want of a result, which is no error. */
+  private previewEnd: string | undefined;
   private readonly calls: CallLog[] = [];
   private readonly kept = new KeptTexts();
   /** The latest errors that the script was given, by the id of their call. It may end with one of them. */
@@ -74,6 +89,7 @@ export class Evaluation implements CallHost {
 
   constructor(
     readonly environment: Environment,
+    private readonly code: string,
     private readonly runOptions: RunOptions,
   ) {
     this.limits = environment.limits;
@@ -81,17 +97,33 @@ export class Evaluation implements CallHost {
     this.shared = new SharedContext(this.limits, environment.logger, runOptions);
     this.keptValues = new KeptValues(environment.store);
     this.clock = new Clock(this.limits.timeoutMs, () => this.timeOut());
-    this.approvals = new Approvals(this.clock, environment.options.approve, runOptions, () =>
-      this.cancel('the client went away'),
+    this.approvals = new Approvals(
+      this.clock,
+      environment.options.approve,
+      runOptions,
+      () => this.cancel('the client went away'),
+      this.stop,
     );
+    this.changes = new Changes(environment, runOptions, code);
+    const { transaction } = environment.options;
+    this.transaction =
+      transaction && new Transaction(transaction, environment.logger, () => this.stop(ENDED_EARLY));
   }
 
-  async evaluate(code: string): Promise<EvaluationResult> {
-    const { signal, onProgress } = this.runOptions;
+  async evaluate(): Promise<EvaluationResult> {
+    const {
+      code,
+      runOptions: { signal, onProgress, resume },
+    } = this;
     const cancel = (): void => this.cancel('the evaluation was cancelled');
     if (signal?.aborted) cancel();
     if (Buffer.byteLength(code) > this.limits.codeBytes)
       this.interrupt(limitErrors.codeSizeError(this.limits));
+    if (resume && !this.interruption) {
+      const error = await this.changes.resume(resume);
+      if (error) this.interrupt(error);
+      else if (signal?.aborted) cancel();
+    }
     if (this.interruption) return this.result({ values: [], error: this.interruption });
 
     const script = unwrapScript(code);
@@ -106,7 +138,8 @@ export class Evaluation implements CallHost {
     if (this.waiting().length > 0)
       this.shared.abort(new DOMException('The evaluation has ended', 'AbortError'));
     try {
-      if (this.interruption) return await this.result({ values: [], error: this.interruption });
+      if (this.interruption)
+        return await this.result({ values: [], error: this.previewEnd ? undefined : this.interruption });
       const ending = await inSlices(explainOutcome(outcome, script, this.failures, this.environment));
       const showsNil = ending.values.includes(undefined) || /\bnil\b/.test(this.shared.output.text);
       this.notes.push(...(await inSlices(slipNotes(this.suspects, script, this.environment.catalog))));
@@ -128,6 +161,8 @@ export class Evaluation implements CallHost {
     if (this.failures.size > ERRORS_REMEMBERED)
       this.failures.delete(this.failures.keys().next().value as number);
   }
+
+  readonly stop = (error: EvaluationError): void => this.interrupt(error);
 
   readonly timeCall = (log: CallLog, timeoutMs: number): (() => void) => {
     const resume = this.clock.pause();
@@ -175,7 +210,10 @@ export class Evaluation implements CallHost {
     const fn = this.environment.catalog.functions.get(request.name);
     if (request.name === SLEEP) {
       this.sleep(request);
-    } else if (this.calls.length >= this.limits.maxCalls) {
+    } else if (request.name === NEEDS_RESULT && this.changes.isPreview && !this.shared.ended) {
+      this.previewEnd = previewEndNote(shorten(String(request.args[0]), 100), request.line);
+      this.interrupt({ kind: 'cancelled', message: this.previewEnd });
+    } else if (this.calls.length - this.changes.replays >= this.limits.maxCalls) {
       this.interrupt(limitErrors.callLimitError(this.limits, request.line));
     } else if (fn?.kind !== 'api') {
       // A sandbox binds only what its caller may use, so this one can no longer be trusted.
@@ -243,9 +281,25 @@ export class Evaluation implements CallHost {
   }
 
   private async result({ values, error: ownError, isValueWide, json }: Ending): Promise<EvaluationResult> {
-    const calls = this.calls.map((call) => call.finish());
+    this.shared.ended = true;
+    for (const call of this.waiting()) call.finish();
+    const { changes, transaction, environment, runOptions } = this;
+    let error = withFatal(ownError, this.fatal);
+    const ended = error;
+    if (transaction) error = await endTransaction(transaction, error, changes.isPreview, environment);
+    // What the script returned may rest on writes that were not committed.
+    if (error !== ended) [values, isValueWide] = [[], false];
+    const records = new Map(this.calls.map((call) => [call, call.finish()]));
+    const calls = [...records.values()];
     await this.shared.end();
-    const error = withFatal(ownError, this.fatal);
+    if (changes.isPreview && !error) await changes.endPreview(this.previewEnd !== undefined);
+    const wantsHandle = error !== undefined || runOptions.isLost?.() === true;
+    const saved = await changes.save(records, wantsHandle);
+    if (saved) runOptions.onUnkept?.();
+    const resume = wantsHandle && !runOptions.onUnkept ? saved : undefined;
+    const lastWords = [this.previewEnd, error ? undefined : changes.resumeNote, resume && resumeOffer(resume)]
+      .filter(Boolean)
+      .join('\n');
     const { output } = this.shared;
     const note = [...this.notes, error ? undefined : this.pages.note, ...this.callNotes.lines]
       .filter(Boolean)
@@ -262,11 +316,15 @@ export class Evaluation implements CallHost {
     const result = {
       ok: error === undefined,
       text: await inSlices(
-        replyText({ output, values, error, calls, note, stored, keepWhole }, this.limits.outputChars),
+        replyText(
+          { output, values, error, calls, note, lastWords, isPreview: changes.isPreview, stored, keepWhole },
+          this.limits.outputChars - (runOptions.usedChars ?? 0),
+        ),
       ),
       output: output.text,
       value: values[0],
       ...(error && { error }),
+      ...(resume && { resume }),
       calls,
       images: output.images,
       files,

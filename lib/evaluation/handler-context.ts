@@ -19,6 +19,7 @@ export class HandlerContext implements CallContext {
     private readonly onAbort: (message: string) => void,
     /** The run that is waiting for this call, while it is. */
     readonly waitingRun?: () => Run | undefined,
+    private readonly joinTransaction?: () => Promise<unknown>,
   ) {}
 
   /** For our own services. It is more than `auth`, since a session can stand in for that. */
@@ -66,6 +67,11 @@ export class HandlerContext implements CallContext {
     if (typeof name !== 'string' || !(typeof content === 'string' || types.isUint8Array(content)))
       throw new TypeError('context.attach needs a name, then bytes or text');
     this.shared.attach(name, Buffer.from(content), mimeType);
+  };
+
+  readonly transaction = async <Transaction>(): Promise<Transaction> => {
+    if (this.joinTransaction) return (await this.joinTransaction()) as Transaction;
+    throw new Error("context.transaction needs the server's transaction option, and a call from a script.");
   };
 
   readonly defer = (cleanUp: () => unknown): void => this.shared.defer(cleanUp);

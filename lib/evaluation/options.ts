@@ -27,6 +27,8 @@ export interface Logger {
   error(message: string, cause?: unknown): void;
 }
 
+export type TransactionOption = (run: (transaction: unknown) => Promise<void>) => unknown;
+
 /** How far an evaluation has come. */
 export interface Progress {
   /** The work that a handler has done. Absent when the report says only that the script is still running. */
@@ -45,4 +47,8 @@ export interface EvaluateOptions {
   readonly auth?: Auth;
   /** Hears `context.progress`, and every two seconds that the script is still running. */
   readonly onProgress?: (progress: Progress) => void;
+  /** Runs the reads, checks each write without making it, and lists the writes. */
+  readonly preview?: boolean;
+  /** The handle of a failed script. Its completed writes give their recorded results, and are not made again. */
+  readonly resume?: string;
 }

@@ -37,3 +37,10 @@ export function untilAborted<Result>(
     void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
   });
 }
+
+/** Settles as `work` does, or resolves to nothing after `ms`. */
+export function within<Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> {
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), ms);
+  return untilAborted(work, late.signal).finally(() => clearTimeout(timer));
+}

@@ -4,7 +4,7 @@ import { startOf } from '../reply/summarize-values';
 import { isMark, MARK, unescapeKey, type WireValue } from '../sandbox/wire-value';
 import type { Table } from '../slices/containers';
 import { entriesOf, sizeOf, WideTable } from '../slices/containers';
-import { shorten } from '../text/cut-text';
+import { detached, shorten } from '../text/cut-text';
 import { luaKey } from '../text/lua-names';
 
 const MOST_LINES = 50;
@@ -19,6 +19,8 @@ export interface Question {
   /** One `name = value` for each argument, and for each default that will apply. */
   readonly args: readonly string[];
   readonly signal: AbortSignal;
+  /** Set when it is about a whole script, and `args` has a line for each of its writes. */
+  readonly isPlan?: boolean;
 }
 
 export function questionFor(fn: ApiFunction, args: readonly WireValue[], signal: AbortSignal): Question {
@@ -31,6 +33,19 @@ export function questionFor(fn: ApiFunction, args: readonly WireValue[], signal:
     ...defaults.map((field) => `${line(field.name, field.default as WireValue)} (the default)`),
   ];
   return { name: fn.name, summary: summary(fn.description), args: lines, signal };
+}
+
+/** One call of a plan. */
+export function planLine(
+  fn: ApiFunction,
+  args: readonly WireValue[],
+  chars: number,
+): { line: string; isShownWhole: boolean } {
+  const text = questionFor(fn, args, AbortSignal.abort()).args.join(', ');
+  const isShownWhole = text.length <= chars && !text.includes(' more are not shown)');
+  const mark =
+    fn.effect === 'destructive' ? ` [destructive${isShownWhole ? '' : ', and asked about later'}]` : '';
+  return { line: detached(`${fn.name}(${shorten(text, chars)})${mark}`), isShownWhole };
 }
 
 /** The fields of a lone table count as arguments, so that a long one cannot push another out of sight. */

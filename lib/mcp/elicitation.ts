@@ -10,18 +10,19 @@ export function elicitationAsker(server: Server, extra: RequestExtra): Asker {
   if (elicitation === undefined || (elicitation.url !== undefined && elicitation.form === undefined)) {
     return { unavailable: 'this MCP client does not support elicitation' };
   }
-  return async ({ name, summary, args, signal }) => {
+  return async ({ name, summary, args, signal, isPlan }) => {
+    const all = {
+      type: 'boolean' as const,
+      title: `Allow all calls of ${name} in this script`,
+      default: false,
+    };
     const params = {
-      message: [`Allow this destructive call of ${name}?`, summary, '', ...args].join('\n').trimEnd(),
+      message: [...(isPlan ? [summary] : [`Allow this destructive call of ${name}?`, summary]), '', ...args]
+        .join('\n')
+        .trimEnd(),
       requestedSchema: {
         type: 'object' as const,
-        properties: {
-          all: {
-            type: 'boolean' as const,
-            title: `Allow all calls of ${name} in this script`,
-            default: false,
-          },
-        },
+        properties: { ...(!isPlan && { all }) },
       },
     };
     // The SDK never stops listening to a signal, and would cancel an answered request when it fires.

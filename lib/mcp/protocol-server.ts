@@ -23,6 +23,7 @@ import { callTool } from '../tools/call-tool';
 import { toolDefinitions } from '../tools/tool-definitions';
 import { elicitationAsker } from './elicitation';
 import { readFile, storeFiles } from './files';
+import { LostReplies } from './lost-replies';
 import { progressNotifier, type RequestExtra } from './progress';
 
 /** The protocol allows no more in one reply. */
@@ -82,6 +83,8 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
   const storeOf = (extra: RequestExtra): CallerStore =>
     runtime.store.for({ auth: authOf(extra), http: connection.http });
 
+  const lostReplies = new LostReplies(runtime.limits.outputChars, connection.http !== undefined);
+
   server.setRequestHandler(ListToolsRequestSchema, (_request, extra) => {
     const catalog = runtime.catalogFor(authOf(extra));
     return { tools: toolDefinitions('mcp', catalog.effects, catalog) };
@@ -89,16 +92,22 @@ export function protocolServer(runtime: Runtime, connection: Connection): Server
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
     const links: ResourceLink[] = [];
-    const { content, isError } = await callTool(runtime, params.name, params.arguments, {
-      signal: signalOf(extra),
-      auth: authOf(extra),
-      request: connection.requestOf?.(extra),
-      http: connection.http,
-      ask: connection.ask ?? elicitationAsker(server, extra),
-      callerGone: connection.ask ? undefined : connection.goneOf(extra),
-      onProgress: progressNotifier(extra),
-      deliver: storeFiles(storeOf(extra), links),
-    });
+    const signal = signalOf(extra);
+    // On stdio, a client that has closed its input can still read.
+    const losses = [signal, ...(connection.http ? [connection.goneOf(extra)] : [])];
+    const { content, isError } = await lostReplies.around(storeOf(extra), losses, (own) =>
+      callTool(runtime, params.name, params.arguments, {
+        ...own,
+        signal,
+        auth: authOf(extra),
+        request: connection.requestOf?.(extra),
+        http: connection.http,
+        ask: connection.ask ?? elicitationAsker(server, extra),
+        callerGone: connection.ask ? undefined : connection.goneOf(extra),
+        onProgress: progressNotifier(extra),
+        deliver: storeFiles(storeOf(extra), links),
+      }),
+    );
     const takesLinks = String(connection.revisionOf(extra) ?? '') >= FIRST_WITH_LINKS;
     return { content: [...content, ...(takesLinks ? links : [])], isError };
   });

@@ -4,6 +4,8 @@ import { DETAIL_CHARS, type KeptText } from './kept-texts';
 import type { CallRecord } from './result';
 
 const DONE = 'These writes completed. Do not repeat them:';
+const ROLLED_BACK = 'These writes were rolled back, and do not stand:';
+const PREVIEWED = 'Preview: nothing was changed, and reads saw none of these writes. The script would make:';
 const UNKNOWN = 'These writes may or may not have happened. Check before you repeat them:';
 
 export const ARGS_CHARS = 300;
@@ -37,18 +39,20 @@ export function listWrites(calls: readonly CallRecord[], errorText: string): (ch
     byName(records, (call) => call.name).flatMap((same) => describe(same, errorText)),
   );
   const writes = records.flatMap((call) => described.get(call) ?? []);
-  const done = writes.filter(({ call }) => call.outcome === 'completed');
-  const unknown = writes.filter(({ call }) => call.outcome === 'unknown');
-  if (done.length + unknown.length === 0) return () => '';
+  const under = (heading: string | undefined): Write[] =>
+    writes.filter(({ call }) => headingOf(call) === heading);
+  const groups = [DONE, UNKNOWN, ROLLED_BACK, PREVIEWED]
+    .map((heading) => [heading, under(heading)] as const)
+    .filter(([, group]) => group.length > 0);
+  if (groups.length === 0) return () => '';
+  const unknown = groups.find(([heading]) => heading === UNKNOWN)?.[1] ?? [];
 
-  const render = (account: (group: readonly Write[]) => (Write | string)[]): (Write | string)[] => [
-    ...(done.length > 0 ? [DONE, ...account(done)] : []),
-    ...(unknown.length > 0 ? [UNKNOWN, ...account(unknown)] : []),
-  ];
-  const unmade = writes.filter(({ call }) => call.outcome === 'failed' || call.outcome === 'refused');
+  const render = (account: (group: readonly Write[]) => (Write | string)[]): (Write | string)[] =>
+    groups.flatMap(([heading, group]) => [heading, ...account(group)]);
+  const unmade = under(undefined);
   // Completed calls are abridged first: the others are the ones that the model must act on.
   const abridged = (most: number): (Write | string)[] => [
-    ...render((group) => runs(group, group === done ? 2 : most)),
+    ...render((group) => runs(group, group === unknown ? most : 2)),
     ...gaps(unmade, Math.max(most, FEWEST_GAPS)),
   ];
   /** The ways to list them, from the fullest, each with the lengths to try. */
@@ -67,9 +71,15 @@ export function listWrites(calls: readonly CallRecord[], errorText: string): (ch
         if (text !== undefined) return text;
       }
     }
-    const perGroup = (Math.max(chars, SHORTEST_CHARS) - DONE.length - UNKNOWN.length) / 2 - 2;
+    const headings = groups.map(([heading]) => heading).join('').length;
+    const perGroup = Math.max(20, (Math.max(chars, SHORTEST_CHARS) - headings) / groups.length - 2);
     return render((group) => [shorten(`  ${counts(group)}`, Math.floor(perGroup))]).join('\n');
   };
+}
+
+function headingOf({ outcome, rolledBack, previewed }: CallRecord): string | undefined {
+  if (rolledBack || previewed) return rolledBack ? ROLLED_BACK : PREVIEWED;
+  return outcome === 'completed' ? DONE : outcome === 'unknown' ? UNKNOWN : undefined;
 }
 
 /** The calls of one function, each shortened with an eye on the others. */
@@ -90,7 +100,8 @@ function describe(calls: readonly CallRecord[], errorText: string): [CallRecord,
   return calls.map((call, index) => {
     const line = (detail: number): string => {
       const start = `  ${call.name}(${args(index, Math.min(detail, ARGS_CHARS))})`;
-      if (call.result !== undefined) return `${start} -> ${result(index, Math.min(detail, RESULT_CHARS))}`;
+      if (call.result !== undefined && !call.rolledBack)
+        return `${start} -> ${result(index, Math.min(detail, RESULT_CHARS))}`;
       // The script may have caught the error, and its words are the only clue to what happened.
       if (call.outcome !== 'unknown' || !call.error || errorText.includes(call.error.replace(/…$/, '')))
         return start;

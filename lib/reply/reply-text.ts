@@ -19,6 +19,9 @@ interface ReplyParts {
   readonly calls: readonly CallRecord[];
   /** A warning about the script, of one short line. */
   readonly note?: string;
+  /** What must be said of a resume or a preview. It is left out only if it would fill half of the reply. */
+  readonly lastWords: string;
+  readonly isPreview: boolean;
   readonly stored: Stored;
   /** Keeps the returned values, and gives their handle if it could. It is called only if they are cut. */
   readonly keepWhole?: () => Promise<string | undefined>;
@@ -29,13 +32,19 @@ interface ReplyParts {
  * writes the second; the output and the values share what is left.
  */
 export function* replyText(
-  { output, values, error, calls, note = '', stored, keepWhole }: ReplyParts,
+  { output, values, error, calls, note = '', lastWords, isPreview, stored, keepWhole }: ReplyParts,
   allChars: number,
 ): Work<string> {
-  const closing = listStored(stored, allChars / 4);
+  const closing = [lastWords.length < allChars / 2 ? lastWords : '', listStored(stored, allChars / 4)]
+    .filter(Boolean)
+    .join('\n');
   const chars = allChars - endLine(closing).length;
   const printedChars = output.text.length + output.skippedChars;
-  const main = error ? failureText(error, calls, chars, printedChars) : imageNote(output);
+  const previewText =
+    isPreview &&
+    !error &&
+    (listWrites(calls, '')(Math.floor(chars * 0.7)) || 'Preview: the script makes no write.');
+  const main = error ? failureText(error, calls, chars, printedChars) : previewText || imageNote(output);
   const ending = note !== '' && main.length + note.length < chars / 2 ? endLine(main) + note : main;
   const room = chars - ending.length - 2;
 

@@ -60,6 +60,12 @@ export interface CallRecord {
   readonly result?: string;
   /** The error that the script was given, shortened. */
   readonly error?: string;
+  /** Set on a write whose transaction was rolled back. Whatever its `outcome`, it does not stand. */
+  readonly rolledBack?: boolean;
+  /** Set on a write that an earlier script had completed, and that a resume answered from its record. */
+  readonly replayed?: boolean;
+  /** Set on a write that a preview checked and did not make. Its `outcome` is `refused`. */
+  readonly previewed?: boolean;
   /** The time from the call to its reply. */
   readonly durationMs: number;
 }
@@ -101,6 +107,8 @@ export interface EvaluationResult {
   readonly error?: EvaluationError;
   /** The API calls, in the order in which they were made. */
   readonly calls: readonly CallRecord[];
+  /** For a script that failed after a write: the handle with which a corrected one can go on. */
+  readonly resume?: string;
   /** The images that handlers added. */
   readonly images: readonly ImageContent[];
   /** The files that were attached, even if the script then failed. */

@@ -1,8 +1,8 @@
 import type { Limits } from './limits';
-import type { GuestCall, Outcome, PageReply } from './run';
+import type { GuestCall, Outcome, PageReply, Withheld } from './run';
 import type { Suspect } from './suspects';
 
-export type { GuestCall, PageReply };
+export type { GuestCall, PageReply, Withheld };
 
 /** What a guest is told once, before anything else. */
 export interface GuestSettings {
@@ -27,7 +27,13 @@ export type ServerMessage =
       readonly writes?: readonly string[];
       readonly compileOnly?: boolean;
     }
-  | { readonly type: 'reply'; readonly id: number; readonly error?: string; readonly page?: PageReply };
+  | {
+      readonly type: 'reply';
+      readonly id: number;
+      readonly error?: string;
+      readonly page?: PageReply;
+      readonly withheld?: Withheld;
+    };
 
 /** How many of a run's latest errors from calls can be the `origin` of its own. */
 export const ERRORS_REMEMBERED = 50;
@@ -35,6 +41,7 @@ export const ERRORS_REMEMBERED = 50;
 /** The calls that the server answers itself. No Lua function can have such a name. */
 export type StoreCall = ':keep' | ':kept' | ':attach';
 
+export const NEEDS_RESULT = ':needs';
 export const SLEEP = ':sleep';
 export const LITERAL_CALLS = ':literals';
 

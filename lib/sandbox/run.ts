@@ -55,9 +55,13 @@ export interface PageReply {
   readonly hasMore: boolean;
 }
 
+/** For a write that a preview did not make: what its result would certainly be. */
+export type Withheld = 'nothing' | 'table' | 'value';
+
 /** An absent `value` returns nothing. An `error` is raised in Lua as that very string. */
 export type CallReply =
-  { readonly value?: JsonPieces; readonly page?: PageReply } | { readonly error: string };
+  | { readonly value?: JsonPieces; readonly page?: PageReply; readonly withheld?: Withheld }
+  | { readonly error: string };
 
 /** Hears from a run, in the order in which things happened, until the run has ended. */
 export interface RunListener {

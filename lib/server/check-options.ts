@@ -40,6 +40,7 @@ const SERVER: Record<keyof LuaServerOptions, OptionKind<unknown>> = {
   swagger: FLAG,
   approve: FUNCTION,
   aroundCall: FUNCTION,
+  transaction: FUNCTION,
   onEvaluation: FUNCTION,
   logger: optionKind(
     'an object with an error method',

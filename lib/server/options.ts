@@ -97,6 +97,11 @@ export interface LuaServerOptions {
    * request gets a 401.
    */
   readonly authenticate?: (token: string) => Auth | undefined | Promise<Auth | undefined>;
+  /**
+   * Wraps the calls of one script that await `this.context.transaction()`, as in `(run) => db.transaction(run)`.
+   * `run` settles when the script ends, and rejects if it failed.
+   */
+  readonly transaction?: (run: (transaction: unknown) => Promise<void>) => unknown;
   /** Where what outlives a script is put, such as kept values and files. The default is bounded memory. */
   readonly store?: Store;
   /** Settings of Streamable HTTP. */

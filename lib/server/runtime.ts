@@ -124,12 +124,13 @@ export class Runtime {
     const observe = this.observations.observer(store);
     const evaluation = new Evaluation(
       { options, limits, logger, pool, catalog, writable, store, observe, traced },
+      code,
       runOptions,
     );
     if (this.closing) evaluation.cancel('the server is shutting down');
     const finished = traced('yith.evaluate', async (span) => {
       const start = performance.now();
-      const result = await evaluation.evaluate(code);
+      const result = await evaluation.evaluate();
       const { ok, error, calls } = result;
       span.end({ 'yith.server': options.name, 'yith.calls': calls.length }, error?.kind);
       if (options.onEvaluation && !runOptions.compileOnly) {

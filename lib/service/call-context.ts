@@ -46,6 +46,11 @@ export interface CallContext {
   attach(name: string, content: Uint8Array | string, mimeType?: string): void;
   /** The caller, if the evaluation has one. */
   readonly auth: Auth | undefined;
+  /**
+   * Gives what the server's `transaction` option passed to `run`, and opens the script's transaction if this is its
+   * first use. If the script fails, the reply says that this call was rolled back.
+   */
+  transaction<Transaction = unknown>(): Promise<Transaction>;
   /** The same for all calls of one script, and for no other, as a key for logs or a cache. */
   readonly evaluationId: string;
   /** Runs `cleanUp` when the evaluation ends, however it ends. The last one deferred runs first. */

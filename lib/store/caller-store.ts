@@ -12,6 +12,9 @@ export interface Caller {
 
 interface Entries {
   readonly serverName: string;
+  readonly isDurable: boolean;
+  readonly isEmpty: boolean;
+  delete(key: string): Promise<void>;
   get(key: string): Promise<Buffer | undefined>;
   set(key: string, body: Buffer, ttlMs: number): Promise<void>;
   ifQuick<Result>(use: () => Promise<Result>): Promise<Result | undefined>;
@@ -43,6 +46,16 @@ export class CallerStore {
     return auth === undefined && http !== undefined && http.sessionId === undefined;
   }
 
+  /** Whether other processes, or later ones, see the same entries. */
+  get isDurable(): boolean {
+    return this.entries.isDurable;
+  }
+
+  /** Set while it is certain that nothing has been stored. */
+  get isEmpty(): boolean {
+    return this.entries.isEmpty;
+  }
+
   /** The same for one caller of one server, on every replica. It does not reveal who that is. */
   get owner(): string {
     const { auth, http } = this.caller;
@@ -58,6 +71,10 @@ export class CallerStore {
   /** A write that was given up as `unavailable` may still arrive later. */
   set(kind: Kind, id: string, body: Buffer, ttlMs = HOUR_MS): Promise<void> {
     return this.entries.set(this.key(kind, id), body, ttlMs);
+  }
+
+  delete(kind: Kind, id: string): Promise<void> {
+    return this.entries.delete(this.key(kind, id));
   }
 
   /** For a use that a reply can do without. It gives nothing if the store fails or is slow. */

@@ -12,6 +12,7 @@ const SWEEP_MS = 60_000;
 
 /** A server's store. Nothing is opened until it is used, and every failure is a `StoreError`. */
 export class ServerStore {
+  isDurable: boolean;
   private open: () => Backend;
   private opened: { readonly backend: Backend; readonly shares: Shares } | undefined;
   private firstSweep: Promise<void> | undefined;
@@ -24,12 +25,18 @@ export class ServerStore {
     store: Store | undefined,
     private readonly log: (message: string, cause: unknown) => void,
   ) {
+    this.isDurable = store !== undefined;
     this.open = store ? () => authorBackend(store) : memoryBackend;
   }
 
   /** The command line can choose another place before the first use. */
   use(backend: Backend): void {
     this.open = () => backend;
+    this.isDurable = true;
+  }
+
+  get isEmpty(): boolean {
+    return !this.isDurable && this.firstSweep === undefined;
   }
 
   for(caller: Caller): CallerStore {
@@ -49,6 +56,13 @@ export class ServerStore {
       // A write that fails stays counted, since it may still arrive. An entry that is not deleted expires.
       shares.admit(entry, (old) => void backend.delete(old).catch(() => undefined));
       await backend.set(entry, withHeader(body, expires));
+    });
+  }
+
+  delete(key: string): Promise<void> {
+    return this.attempt(async (backend, shares) => {
+      shares.remove(key);
+      await backend.delete(key);
     });
   }
 

@@ -11,6 +11,8 @@ const ROOM = {
   cut: { share: 20 * MIB, total: 80 * MIB },
   file: { share: 32 * MIB, total: 128 * MIB },
   shape: { share: MIB, total: 32 * MIB },
+  journal: { share: 24 * MIB, total: 96 * MIB },
+  notice: { share: 4 * MIB, total: 32 * MIB },
 };
 
 export type Kind = keyof typeof ROOM;

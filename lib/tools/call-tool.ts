@@ -48,8 +48,15 @@ type Handlers = {
 };
 
 const HANDLERS: Handlers = {
-  async evaluate(runtime, { code }, options) {
-    const { ok, text, images, files } = await runtime.evaluate(code, options);
+  async evaluate(runtime, { code, preview, resume }, options) {
+    const given = {
+      ...options,
+      preview: preview || options.preview,
+      resume: resume?.trim() || options.resume,
+    };
+    const result = await runtime.evaluate(code, given);
+    options.onResult?.(result);
+    const { ok, text, images, files } = result;
     return { text, images, files, isError: !ok };
   },
   help: (runtime, _args, { auth }) =>
@@ -85,7 +92,11 @@ export async function callTool(
   const reply = Object.hasOwn(TOOLS, name)
     ? await answer(runtime, name as ToolName, args, options)
     : { text: unknownTool(runtime, name, options), isError: true };
-  const text = cutLines(reply.text, runtime.limits.outputChars, 'Ask for less at a time.');
+  const text = cutLines(
+    reply.text,
+    runtime.limits.outputChars - (options.usedChars ?? 0),
+    'Ask for less at a time.',
+  );
   const { images = [], files = [], isError = false } = reply;
   return { content: [{ type: 'text', text }, ...images], isError, ...(files.length > 0 && { files }) };
 }

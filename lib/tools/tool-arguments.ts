@@ -8,7 +8,7 @@ import { nearest } from '../text/nearest';
 import { type Property, type Tool, type ToolName, TOOLS } from './tool-definitions';
 
 export interface ToolArguments {
-  evaluate: { code: string };
+  evaluate: { code: string; preview?: boolean; resume?: string };
   help: object;
   search: { query: string; count?: number };
   list: { page?: number; per_page?: number; namespace?: string; tag?: string };
@@ -19,7 +19,7 @@ const MOST_PROBLEMS = 8;
 
 /**
  * Checks a tool's arguments. It accepts what models send and can mean only one thing: the JSON text of
- * the arguments, null for one left out, digits in a string, and a list of names for `docs`.
+ * the arguments, null for one left out, digits or a boolean in a string,, and a list of names for `docs`.
  */
 export function readToolArguments<Name extends ToolName>(
   name: Name,
@@ -61,18 +61,19 @@ export function readToolArguments<Name extends ToolName>(
 function normalised(tool: ToolName, property: Property, value: unknown): unknown {
   if (property.type === 'integer' && typeof value === 'string' && /^\s*\d+\s*$/.test(value))
     return Number(value);
+  if (property.type === 'boolean' && (value === 'true' || value === 'false')) return value === 'true';
   const isNames = tool === 'docs' && Array.isArray(value) && value.every((item) => typeof item === 'string');
   return isNames ? value.join(',') : value;
 }
 
 function fits(property: Property, value: unknown): boolean {
-  if (property.type === 'string') return typeof value === 'string';
+  if (property.type !== 'integer') return typeof value === property.type;
   const { minimum, maximum = Infinity } = property;
   return typeof value === 'number' && Number.isSafeInteger(value) && value >= minimum && value <= maximum;
 }
 
 function expected(property: Property): string {
-  if (property.type === 'string') return 'a string';
+  if (property.type !== 'integer') return `a ${property.type}`;
   return `an integer from ${property.minimum}${property.maximum === undefined ? '' : ` to ${property.maximum}`}`;
 }
 

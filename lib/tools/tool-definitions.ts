@@ -52,7 +52,7 @@ export interface ToolFormats {
 }
 
 export type Property =
-  | { readonly type: 'string'; readonly description?: string }
+  | { readonly type: 'string' | 'boolean'; readonly description?: string }
   | {
       readonly type: 'integer';
       readonly description?: string;
@@ -77,7 +77,14 @@ export const TOOLS = {
       'Lists start at 1. Available: string, table, math, utf8, os.time, os.date, json.encode, json.decode, json.null, and parallel_map(list, fn) to overlap slow calls.',
       'No files or network, and no variable outlives its script.',
     ].join(' '),
-    properties: { code: { type: 'string', description: 'The Lua script.' } },
+    properties: {
+      code: { type: 'string', description: 'The Lua script.' },
+      preview: { type: 'boolean', description: 'Run the reads, and only check and list the writes.' },
+      resume: {
+        type: 'string',
+        description: "A failed script's handle. Its completed writes are not made again.",
+      },
+    },
     required: ['code'],
   },
   help: {
@@ -122,15 +129,17 @@ export function toolDefinitions<Format extends keyof ToolFormats>(
   catalog: Catalog,
 ): ToolFormats[Format][] {
   const destructiveHint = effects.has('destructive');
-  const evaluateHints: Record<string, boolean> =
-    destructiveHint || effects.has('write')
-      ? { readOnlyHint: false, destructiveHint }
-      : { readOnlyHint: true };
+  const canWrite = destructiveHint || effects.has('write');
+  const evaluateHints: Record<string, boolean> = canWrite
+    ? { readOnlyHint: false, destructiveHint }
+    : { readOnlyHint: true };
   return Object.entries<Tool>(TOOLS).map(([name, { description: own, properties, required }]) => {
     const description = name === 'evaluate' ? [own, ...storeAdvice(catalog)].join(' ') : own;
     const schema: ToolSchema = {
       type: 'object',
-      properties: structuredClone(properties),
+      properties: structuredClone(
+        name === 'evaluate' && !canWrite ? { code: TOOLS.evaluate.properties.code } : properties,
+      ),
       required: [...required],
     };
     const annotations = name === 'evaluate' ? evaluateHints : { readOnlyHint: true, openWorldHint: false };

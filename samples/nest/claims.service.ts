@@ -6,13 +6,17 @@ import {
   NotFoundException,
 } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
-import { Repository } from 'typeorm';
+import { type EntityManager, Repository } from 'typeorm';
 import { requestOf, type User } from './auth';
 import { Claim, type ClaimChanges, type ClaimQuery, type NewClaim } from './claim';
 
 @Injectable()
 export class ClaimsService {
   constructor(@InjectRepository(Claim) private readonly claims: Repository<Claim>) {}
+
+  within(transaction: EntityManager): ClaimsService {
+    return new ClaimsService(transaction.getRepository(Claim));
+  }
 
   find({ sub, role }: User, { approved }: ClaimQuery): Promise<Claim[]> {
     return this.claims.findBy({
@@ -35,6 +39,10 @@ export class ClaimsService {
     const claim = await this.get(id);
     if (claim.approved) throw new ConflictException(`Claim ${id} has been approved already`);
     return this.claims.save(this.claims.merge(claim, changes));
+  }
+
+  async withdraw(id: number): Promise<void> {
+    await this.claims.remove(await this.get(id));
   }
 }
 

@@ -1,4 +1,4 @@
-import { connectHttp, INITIALIZE, post } from '../support/http';
+import { connectAsking, connectHttp, INITIALIZE, post } from '../support/http';
 import { callText, run, start, until } from '../support/processes';
 
 let app: ReturnType<typeof start>, url: string;
@@ -42,7 +42,7 @@ it('holds each call to the role and the owner', async () => {
 it("gives an exception's reason, and says which writes were made", async () => {
   const text = await as('engineer', 'claims.change(2, { cents = 250 })\nclaims.change(1, { cents = 1 })');
   expect(text).toContain('line 2: claims.change: Claim 1 has been approved already (HTTP 409)');
-  expect(text).toMatch(/These writes completed.*\n +claims\.change\(2,.*$/);
+  expect(text).toMatch(/These writes were rolled back.*\n +claims\.change\(2,.*$/);
   expect(text).not.toMatch(/unknown/i);
 });
 
@@ -53,6 +53,28 @@ it("keeps the entity's rules in a mapped type, and its excluded column out of th
   const { text } = await callText(clients['engineer'], 'docs', { name: 'claims' });
   expect(text).toContain('The amount, in cents.');
   expect(text).not.toContain('auditNote');
+});
+
+it('rolls back the rows of a failed script, and resumes it without sending its message again', async () => {
+  const script = (cents) => `claims.create({ purpose = "Taxi", cents = 1 }) claims.notify("Two claims")
+    claims.create({ purpose = "Hotel", cents = 0 + ${cents} }) return #claims.find()`;
+  const text = await as('engineer', script(0));
+  expect(text).toMatch(/writes completed.*\n +claims.notify.*\n.*rolled back.*\n +claims.create.*Taxi/);
+  expect(await as('engineer', '#claims.find()')).toBe('3');
+  const resume = /resume = "(\w+)"/.exec(text)![1];
+  expect((await callText(clients['engineer'], 'evaluate', { code: script(2), resume })).text).toMatch(/^5\n/);
+  expect(app.seen.stdout.match(/Two claims/g)).toHaveLength(1);
+});
+
+it('previews a script, and asks about its plan once', async () => {
+  const { client, questions } = await connectAsking(url, tokenOf('engineer'));
+  const code = 'for _, claim in ipairs(claims.find({ approved = false })) do claims.withdraw(claim.id) end';
+  expect((await callText(client, 'evaluate', { code, preview: true })).text.match(/withdraw/g)).toHaveLength(
+    4,
+  );
+  expect(await as('engineer', '#claims.find()')).toBe('5');
+  await callText(client, 'evaluate', { code });
+  expect([questions.length, await as('engineer', '#claims.find()')]).toEqual([1, '1']);
 });
 
 it('ends on SIGTERM while clients are connected', async () => {

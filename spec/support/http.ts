@@ -1,3 +1,4 @@
+import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { once } from 'node:events';
@@ -56,4 +57,15 @@ export async function post(url: string, message: object | string, headers = {}, 
   const [response] = (await once(sent, 'response')) as [IncomingMessage];
   sent.on('error', () => {});
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
+}
+
+/** A client whose user gives these answers in turn, and then accepts. */
+export async function connectAsking(url: string, token: string, answers: string[] = []) {
+  const questions: string[] = [];
+  const client = await connectHttp(url, token, { elicitation: {} });
+  client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
+    questions.push(params.message);
+    return { action: answers.shift() ?? 'accept', content: {} } as never;
+  });
+  return { client, questions };
 }

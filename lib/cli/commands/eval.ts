@@ -14,6 +14,12 @@ export const evalCommand: Command = {
     ...CALLER,
     ...YES,
     ...STORE,
+    preview: { type: 'boolean', help: 'Run the reads, and only check and list the writes.' },
+    resume: {
+      type: 'string',
+      value: 'HANDLE',
+      help: 'Go on from a failed script, without repeating its writes.',
+    },
     out: { type: 'string', value: 'DIR', help: 'Save the files that the script attaches there.' },
   },
   stopsItself: true,
@@ -26,10 +32,13 @@ export const evalCommand: Command = {
     });
     const terminal = new Terminal();
     const hints = new Set<string>();
-    const onUnkept = (): void => void hints.add('To keep values for a later script, pass --store DIR.');
+    const onUnkept = (): void =>
+      void hints.add('To keep values for a later script, or to resume this one, pass --store DIR.');
     const result = await runtime.evaluate(code, {
       signal: stop,
       auth,
+      preview: flags.preview === true,
+      resume: flags.resume as string | undefined,
       ask: invocation.ask ?? terminal.asker,
       onProgress: terminal.onProgress,
       deliver: typeof flags.out === 'string' ? saveFiles(flags.out) : undefined,

@@ -1,5 +1,5 @@
 import type { LuaString, Value } from '../../lua';
-import { ERRORS_REMEMBERED, type GuestSettings, type PageReply } from '../../sandbox/protocol';
+import { ERRORS_REMEMBERED, type GuestSettings, type PageReply, type Withheld } from '../../sandbox/protocol';
 import { receive, send, sendBytes } from '../channel';
 import { encodeWire } from '../values/encode';
 
@@ -23,6 +23,7 @@ export class Call extends Signal {
   error: string | undefined;
   payload: LuaString | undefined;
   page: PageReply | undefined;
+  withheld: Withheld | undefined;
 
   constructor(
     readonly id: number,
@@ -70,6 +71,7 @@ export class Calls {
     call.error = message.error;
     call.payload = payload;
     call.page = message.page;
+    call.withheld = message.withheld;
     call.fire();
   }
 

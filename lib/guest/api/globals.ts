@@ -28,6 +28,7 @@ import { allPages } from './all-pages';
 import { resultOf, startCall } from './api-calls';
 import { parallel, parallelMap } from './parallel';
 import { attach, keep, kept } from './store-calls';
+import { withheldResult } from './withheld-result';
 
 const MODULES = [...LIBRARY_NAMES, 'json'].sort();
 
@@ -87,6 +88,7 @@ function callApi(L: LuaState, host: Host, name: string): number {
   while (args.length > 0 && args.at(-1) === undefined) args.pop();
   const { call, line } = startCall(L, host, name, args);
   return host.scheduler.wait(L, call, () => {
+    if (call.withheld) return withheldResult(L, host, call, line);
     const value = resultOf(L, host, call, line);
     return call.payload ? push(L, value) : 0;
   });

@@ -86,7 +86,7 @@ export class Sandbox implements RunPlace {
       unread > 0 && (unread > this.plan.settings.limits.memoryMb * MIB || this.owner.holdsTooMuch(this));
     if (this.flooded) this.process.kill();
     else if ('error' in reply) this.process.send({ type: 'reply', id, error: reply.error });
-    else this.process.send({ type: 'reply', id, page: reply.page }, reply.value);
+    else this.process.send({ type: 'reply', id, page: reply.page, withheld: reply.withheld }, reply.value);
   }
 
   /** Kills the process. A run in it ends as stopped, once all that it printed has been heard. */

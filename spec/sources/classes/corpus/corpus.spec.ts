@@ -11,6 +11,13 @@ const api = testApi({ swagger: true, logger: { error: (message) => warnings.push
 const pipe = new ValidationPipe({ transform: true });
 const serializer = new ClassSerializerInterceptor(new Reflector());
 
+// The search for @ApiHideProperty reads all loaded code, so one server does it for every class.
+const classes = [...INPUTS.map(({ dto }) => dto), ...RESULTS.map(({ value }) => value.constructor)];
+problemsOf(
+  classes.map((dto) => serviceOf({ takes: dto, returns: dto })),
+  { swagger: true },
+);
+
 const starts = (usage) => problemsOf(serviceOf(usage), { swagger: true }).length === 0;
 const asJson = (value) => JSON.parse(JSON.stringify(value));
 /** A script sees null as nil. */

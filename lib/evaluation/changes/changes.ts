@@ -1,0 +1,160 @@
+import type { ApiFunction } from '../../catalog/model';
+import * as changeTexts from '../../reply/change-texts';
+import type { CallRecord, EvaluationError } from '../../reply/result';
+import type { GuestCall } from '../../sandbox/run';
+import type { JsonPieces } from '../../slices/json-text';
+import { inSlices } from '../../slices/work';
+import { newHandle } from '../../store/caller-store';
+import { MIB } from '../../store/shares';
+import { StoreError } from '../../store/store';
+import { detached } from '../../text/cut-text';
+import type { CallLog } from '../call-log';
+import type { Environment } from '../environment';
+import type { EvaluateOptions } from '../options';
+import type { MaybePromise } from '../promises';
+import { planLine } from '../question';
+import type { Fingerprint } from './fingerprint';
+import { type Journal, type JournalEntry, readJournal, saveJournal, takeJournal } from './journal';
+import { type Plan, PLAN_LINE_CHARS, type PlannedCall, savePlan, takePlan } from './plan';
+import { Resumption, textOf, type Verdict } from './resumption';
+
+/** A journal has this much for results, and as much again for the calls themselves. */
+const PART_BYTES = 4 * MIB;
+
+interface Write {
+  readonly log: CallLog;
+  readonly fingerprint: Fingerprint;
+  result?: string;
+}
+
+/** The journal of one script's writes, which serves its preview, its plan and its resume. */
+export class Changes {
+  readonly isPreview: boolean;
+  /** How many writes were answered from the journal. */
+  replays = 0;
+  private readonly writes = new Map<CallLog, Write>();
+  private readonly planned: PlannedCall[] = [];
+  private resumption: Resumption | undefined;
+  private plan: Promise<Plan | undefined> | undefined;
+  private resultBytes = 0;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly options: EvaluateOptions,
+    private readonly script: string,
+  ) {
+    this.isPreview = Boolean(options.preview);
+  }
+
+  /** Takes the journal that the script resumes. It gives the error if the script must not start. */
+  async resume(handle: string): Promise<EvaluationError | undefined> {
+    try {
+      const journal = await (this.isPreview ? readJournal : takeJournal)(this.environment.store, handle);
+      this.resumption = new Resumption({ ...journal, ...this.habits(journal) });
+      for (const { result = '' } of journal.entries) this.resultBytes += result.length;
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof StoreError)) throw error;
+      return changeTexts.noResumeError(error.message, error.reason === 'unavailable');
+    }
+  }
+
+  /** Enters a write in the journal, and says whether it is to be made. */
+  begin(log: CallLog, fingerprint: Fingerprint): Verdict {
+    const verdict = this.resumption?.judge(log.name, fingerprint) ?? { kind: 'new' };
+    if (verdict.kind === 'recorded') this.replays += 1;
+    if (verdict.kind !== 'doubt')
+      this.writes.set(log, {
+        log,
+        fingerprint,
+        result: verdict.kind === 'new' ? undefined : verdict.entry.result,
+      });
+    return verdict;
+  }
+
+  /** Hears what a call gives the script. */
+  heard(log: CallLog, json: JsonPieces | undefined): MaybePromise<void> {
+    const write = this.writes.get(log);
+    if (write && write.result === undefined) {
+      const text = textOf(json ?? [], PART_BYTES - this.resultBytes);
+      write.result = text && detached(text);
+      this.resultBytes += text?.length ?? 0;
+    }
+    return this.resumption && inSlices(this.resumption.learn(json, write === undefined));
+  }
+
+  get isResuming(): boolean {
+    return this.resumption !== undefined;
+  }
+
+  withhold(log: CallLog, fn: ApiFunction, { args }: GuestCall): void {
+    log.flags.previewed = true;
+    const { whole } = (this.writes.get(log) as Write).fingerprint;
+    this.planned.push({
+      name: fn.name,
+      whole,
+      isDestructive: fn.effect === 'destructive',
+      ...planLine(fn, args, PLAN_LINE_CHARS),
+    });
+  }
+
+  /** The plan of this script's preview, if it has this write in it. */
+  planWith(log: CallLog): MaybePromise<Plan | undefined> {
+    const { store, catalog } = this.environment;
+    if (!catalog.effects.has('destructive') || store.isShared || store.isEmpty) return undefined;
+    const { whole } = (this.writes.get(log) as Write).fingerprint;
+    return (this.plan ??= takePlan(store, this.script)).then((plan) =>
+      plan?.claim(log.name, whole) ? plan : undefined,
+    );
+  }
+
+  async endPreview(isPartial: boolean): Promise<void> {
+    await savePlan(this.environment.store, this.script, this.planned, isPartial);
+  }
+
+  /** Stores the journal, if it is `wanted` or was resumed, and gives its handle if it can be resumed. */
+  async save(records: ReadonlyMap<CallLog, CallRecord>, wanted: boolean): Promise<string | undefined> {
+    const { resumption, options } = this;
+    if (this.isPreview) return resumption && options.resume;
+    if (!wanted && !resumption) return undefined;
+    const entries = Array.from(this.writes.values(), (write) =>
+      entryOf(write, records.get(write.log) as CallRecord),
+    );
+    entries.push(...(resumption?.unclaimed ?? []));
+    if (!resumption && entries.every(({ outcome }) => outcome === 'unmade')) return undefined;
+    const bytes = entries.reduce((sum, entry) => sum + JSON.stringify({ ...entry, result: '' }).length, 0);
+    const fits = bytes <= PART_BYTES;
+    if (!fits && !resumption) return undefined;
+    const handle = options.resume ?? newHandle('r');
+    const journal: Journal = {
+      round: resumption?.journal.round ?? 0,
+      state: fits ? 'open' : 'closed',
+      entries: fits ? entries : [],
+      ...this.habits(resumption?.journal),
+    };
+    return saveJournal(this.environment.store, handle, journal).then(
+      () => (fits ? handle : undefined),
+      () => undefined,
+    );
+  }
+
+  get resumeNote(): string | undefined {
+    return this.resumption && changeTexts.resumeNote(this.replays, this.resumption.unclaimed);
+  }
+
+  private habits(before: Journal | undefined): Pick<Journal, 'usesClock' | 'usesRandom'> {
+    return {
+      usesClock: before?.usesClock === true || /\bos\s*\.\s*(?:time|date|clock)\b/.test(this.script),
+      usesRandom: before?.usesRandom === true || /\brandom\b/.test(this.script),
+    };
+  }
+}
+
+function entryOf(
+  { fingerprint, result }: Write,
+  { name, args, outcome, rolledBack }: CallRecord,
+): JournalEntry {
+  if (rolledBack || outcome === 'failed' || outcome === 'refused')
+    return { name, args, outcome: 'unmade', ...fingerprint };
+  return { name, args, outcome, result, ...fingerprint };
+}

@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LuaError, SchemaService } from 'yith';
+
+/** Writes that are all noted in `made`. A spec breaks one by what `fault` throws. */
+export function ledger() {
+  const made: any[] = [];
+  const hooks = { fault: (_args): unknown => undefined };
+  const open = new Set([1, 2, 3, 4]);
+  const write = async (args) => {
+    await sleep(args.ms ?? 0);
+    if (args.bad) throw new LuaError('bad');
+    hooks.fault(args);
+    made.push(args);
+    open.delete(args.id);
+    if (args.crash) throw new Error('lost the connection');
+    return args.size ? { text: 'x'.repeat(args.size) } : { n: made.length };
+  };
+  const fn = (name, effect, handler, rest = {}) => ({
+    name,
+    description: 'A function.',
+    effect,
+    inputSchema: {},
+    handler,
+    ...rest,
+  });
+  const service = (handler: (args, context) => unknown = write) =>
+    new SchemaService({
+      functions: [
+        fn('put', 'write', handler),
+        fn('add', 'write', handler, {
+          outputSchema: { type: 'object', properties: { n: { type: 'integer' } } },
+        }),
+        fn('drop', 'destructive', handler, {
+          inputSchema: { type: 'object', properties: { id: { type: 'integer' } } },
+        }),
+        fn('open', 'read', () => [...open].map((id) => ({ id }))),
+        fn('count', 'read', () => made.length),
+      ],
+    });
+  return { made, hooks, open, service, write };
+}

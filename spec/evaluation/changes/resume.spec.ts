@@ -1,0 +1,257 @@
+import fc from 'fast-check';
+import { Keyv } from 'keyv';
+import { LuaError } from 'yith';
+import { connectHttp, listen } from '../../support/http';
+import { callText, connect, run, until } from '../../support/processes';
+import { useServers } from '../../support/servers';
+import { as, MapStore, useFolders } from '../../support/store';
+import { ledger } from './ledger';
+
+const serve = useServers();
+const newFolder = useFolders();
+
+function setUp(options = {}) {
+  const api = ledger();
+  const server = serve({ services: [api.service()], ...options });
+  /** Runs a script with `broken` set, and then resumes it without. */
+  async function mend(code: string) {
+    const { resume } = await server.evaluate(`local broken = true ${code}`);
+    expect(resume).toMatch(/^r_/);
+    return server.evaluate(`local broken = nil ${code}`, { resume });
+  }
+  return { ...api, server, mend };
+}
+
+it('gives each completed write its recorded result, runs reads again, and makes only the rest', async () => {
+  const { mend, made } = setUp();
+  const { text, calls } = await mend(
+    'local a = put({ k = 1, j = 2 }) print(count()) put({ of = a.n, bad = broken }) return a.n',
+  );
+  expect(text).toBe('1\n1\n[Resumed: 1 write had completed before, and was not repeated.]');
+  expect(made).toEqual([{ k: 1, j: 2 }, { of: 1 }]);
+  expect(calls.map(({ replayed }) => replayed)).toEqual([true, undefined, undefined]);
+});
+
+it.each<[string, string, number]>([
+  ['equal arguments', 'for i = 1, 4 do assert(not (broken and i == 3)) put({}) end', 4],
+  [
+    'a table filled in another order',
+    'put(broken and { a = 1, b = 2 } or { b = 2, a = 1 }) assert(not broken)',
+    1,
+  ],
+  ['long arguments', 'for i = 1, 2 do put({ text = ("x"):rep(300000) .. i }) assert(not broken) end', 2],
+  [
+    'parallel',
+    'parallel_map({ 9, 0, 5, 1 }, function(ms) put({ ms = ms, bad = broken and ms == 0 or nil }) end)',
+    4,
+  ],
+  [
+    'tasks of two steps',
+    'parallel_map({ 30, 0, 1 }, function(ms) local a = add({ ms = ms }) put({ of = a.n, ms = 5, bad = broken and ms == 1 or nil }) end)',
+    6,
+  ],
+  [
+    'a failure under pcall',
+    'for id = 1, 3 do pcall(put, { id = id, bad = broken and id == 2 or nil }) end assert(not broken)',
+    3,
+  ],
+  [
+    'a list that the writes shorten',
+    'for _, row in ipairs(open()) do assert(not (broken and row.id == 3)) put({ id = row.id, at = os.clock() }) end',
+    4,
+  ],
+])('makes each write once with %s', async (_case, code, count) => {
+  const { mend, made } = setUp();
+  expect((await mend(code)).error).toBeUndefined();
+  expect(made).toHaveLength(count);
+});
+
+it.each([
+  'put({ at = os.time() + (broken and 0 or 1) })',
+  'put({ text = "sent at " .. os.clock() .. tostring(broken) })',
+  'put({ id = 1, code = math.random(1 << 40) })',
+  'put({ to = open()[broken and math.random(2) or math.random(3, 4)].id })',
+  'put({ id = 9, stock = count() + 1 })',
+  'put({ title = broken and "a" or "A" })',
+])('stops where a write may be a repeat: %s', async (write) => {
+  const { mend, made } = setUp();
+  const { error, resume } = await mend(`pcall(function() ${write} end) assert(not broken)`);
+  expect(error?.message).toContain('was not made, as it may repeat put(');
+  expect([made.length, resume]).toEqual([1, expect.any(String)]);
+});
+
+it('stops at a write whose outcome is unknown, and goes on once it is left out', async () => {
+  const { server, made } = setUp();
+  const [first, crash, last] = ['put({ id = 1 })', 'put({ id = 2, crash = true })', 'put({ id = 3 })'];
+  const { resume } = await server.evaluate(first + crash + last);
+  expect((await server.evaluate(first + crash + last, { resume })).text).toContain(
+    'may or may not have happened in the earlier',
+  );
+  expect((await server.evaluate(first + last, { resume })).text).toContain('It did not ask for 1 write');
+  expect(made.map(({ id }) => id)).toEqual([1, 2, 3]);
+});
+
+it('keeps its handle through further failures, and makes nothing once it is done', async () => {
+  const { server, made } = setUp({ limits: { maxCalls: 2 } });
+  const code = 'for id = 1, 5 do put({ id = id }) end';
+  const { resume } = await server.evaluate(code);
+  for (const failing of ['not lua', 'error("early")', code])
+    expect((await server.evaluate(failing, { resume })).resume).toBe(resume);
+  for (let times = 0; times < 2; times++) expect((await server.evaluate(code, { resume })).ok).toBe(true);
+  expect(made).toHaveLength(5);
+});
+
+it('does not repeat a write whose result was too large to record', async () => {
+  const { mend, made } = setUp();
+  const { text } = await mend('put({ size = 5000000 }) assert(not broken)');
+  expect([text, made.length]).toEqual([expect.stringContaining('its result was not recorded'), 1]);
+});
+
+it("runs nothing for a handle that is wrong or another caller's, or when the store is down", async () => {
+  const store = new MapStore();
+  const { server, made } = setUp({ store });
+  const { resume } = await server.evaluate('put({}) error("no")', as('a'));
+  const refusal = async (options) => (await server.evaluate('put({ id = 1 })', options)).text;
+  expect(await refusal({ resume, ...as('b') })).toContain("is another caller's");
+  expect(await refusal({ resume: 'r_1', ...as('a') })).toContain('is not the handle');
+  store.fault = () => Promise.reject(new Error('down'));
+  expect(await refusal({ resume, ...as('a') })).toContain('store is unavailable');
+  expect(made).toHaveLength(1);
+});
+
+it('leaves the store alone for a script that works, or that fails before any write', async () => {
+  const store = new MapStore();
+  const { server } = setUp({ store });
+  for (const code of ['add({})', 'add({ bad = true })', 'error("no")']) await server.evaluate(code);
+  expect(store.uses).toBe(0);
+});
+
+it.each([1, 2])('lets one of the resumes that race go on, with %d replicas', async (count) => {
+  const { made, service } = ledger();
+  const store = count === 1 ? undefined : new Keyv();
+  const replicas = Array.from({ length: count }, () => serve({ services: [service()], store }));
+  const { resume } = await replicas[0]!.evaluate('put({ id = 1 }) error("no")');
+  const racing = [0, 1, 2, 3].map((n) =>
+    replicas[n % count]!.evaluate('put({ id = 1 }) put({ id = 2, ms = 50 })', { resume }),
+  );
+  expect((await Promise.all(racing)).filter(({ ok }) => ok)).toHaveLength(1);
+  expect(made).toHaveLength(2);
+});
+
+it('ends generated scripts that are broken at random as if they had not been, across two replicas', async () => {
+  const step = fc.record({
+    kind: fc.nat(4),
+    ids: fc.uniqueArray(fc.integer({ min: 1, max: 6 }), { minLength: 1 }),
+  });
+  const STEPS = [
+    (ids, s) => `for _, id in ipairs({ ${ids} }) do put({ step = ${s}, id = id }) end`,
+    (ids, s) => `for _ in ipairs({ ${ids} }) do put({ step = ${s} }) end`,
+    (ids, s) =>
+      `parallel_map({ ${ids} }, function(id) put({ step = ${s}, id = id, ms = id % 3 }) end, { limit = 3 })`,
+    (ids, s) =>
+      `parallel_map({ ${ids} }, function(id) assert(add({ step = ${s}, id = id, ms = id }).n) put({ step = ${s}, id = id }) end)`,
+    (ids, s) =>
+      `local failed for _, id in ipairs({ ${ids} }) do failed = not pcall(put, { step = ${s}, id = id }) or failed end assert(not failed)`,
+  ];
+  const cases = fc.sample(
+    fc.tuple(
+      fc.array(step, { minLength: 1, maxLength: 4 }),
+      fc.array(fc.nat(8), { minLength: 1, maxLength: 3 }),
+    ),
+    { seed: 17, numRuns: 120 },
+  );
+  const ledgers = cases.map(() => ledger());
+  // Each case is a caller of its own, so that all can run at once.
+  const handlers = ledgers.map(({ write }) => write);
+  const store = new Keyv();
+  const replicas = [0, 1].map(() =>
+    serve({
+      services: [ledger().service((args, { auth }) => handlers[auth.subject](args))],
+      store,
+      limits: { sandboxes: 4 },
+    }),
+  );
+  const state = (made) =>
+    made
+      .splice(0)
+      .map((args) => JSON.stringify(args))
+      .sort();
+  let resumes = 0;
+  await Promise.all(
+    cases.map(async ([steps, breaks], index) => {
+      const { made, hooks } = ledgers[index]!;
+      const code = steps.map(({ kind, ids }, s) => STEPS[kind]!(ids, s)).join('\n');
+      await replicas[0]!.evaluate(code, as(`${index}`));
+      const unbroken = state(made);
+      let resume;
+      for (const [round, after] of [...breaks, Infinity].entries()) {
+        let left = after;
+        hooks.fault = () => {
+          if (left-- === 0) throw new LuaError('broken');
+        };
+        resumes += resume ? 1 : 0;
+        const result = await replicas[round % 2]!.evaluate(code, { ...as(`${index}`), resume });
+        if (result.ok) break;
+        expect([code, result.error?.message]).toEqual([code, expect.stringContaining('broken')]);
+        resume = result.resume;
+      }
+      expect([code, state(made)]).toEqual([code, unbroken]);
+    }),
+  );
+  expect(resumes).toBeGreaterThan(50);
+});
+
+it('is a flag of eval, with a folder for its store', async () => {
+  const evaluate = (...args: string[]) =>
+    run('spec/fixtures/reports.ts', ['eval', '--store', folder, ...args]);
+  const folder = newFolder();
+  const [, handle] = /resume = "(\w+)"/.exec((await evaluate('save(1) error("no")')).stdout)!;
+  expect((await evaluate('--resume', handle!, '--preview', 'save(1) save(2)')).stdout).toMatch(
+    /would make:\n {2}save\(2\)/,
+  );
+});
+
+describe('a reply that the client never saw', () => {
+  it.each([false, true])('opens the next one of that caller alone (stateless: %s)', async (stateless) => {
+    const { made, service } = ledger();
+    const store = new Keyv();
+    const replica = () =>
+      serve({ services: [service()], store, http: { stateless }, authenticate: (subject) => ({ subject }) });
+    const [one, two] = [await listen(replica().httpHandler()), await listen(replica().httpHandler())];
+    const [first, second, stranger] = [
+      await connectHttp(one.url, 'a'),
+      await connectHttp(two.url, 'a'),
+      await connectHttp(one.url, 'b'),
+    ];
+    const code = (seconds) => `put({ id = 1 }) put({ id = 2 }) sleep(${seconds}) put({ id = 3 })`;
+    const cancel = new AbortController();
+    const lost = first.callTool({ name: 'evaluate', arguments: { code: code(20) } }, undefined, {
+      signal: cancel.signal,
+    });
+    await until(() => made.length === 2);
+    cancel.abort();
+    await expect(lost).rejects.toThrow();
+
+    const text = await until(async () =>
+      (await callText(second, 'evaluate', { code: '7' })).text.replace(/^7$/, ''),
+    );
+    expect(text).toMatch(/^\[The reply to an earlier script did not reach you.*put\({"id":1}\).*\n7$/s);
+    for (const client of [first, stranger])
+      expect((await callText(client, 'evaluate', { code: '7' })).text).toBe('7');
+    await callText(second, 'evaluate', { code: code(0), resume: /resume = "(\w+)"/.exec(text)![1] });
+    expect(made.map(({ id }) => id)).toEqual([1, 2, 3]);
+    [one, two].forEach(({ close }) => close());
+  });
+
+  it('opens the very next one on stdio', async () => {
+    const client = await connect('spec/fixtures/reports.ts');
+    const cancel = new AbortController();
+    const request = { name: 'evaluate', arguments: { code: 'save(1) sleep(20)' } };
+    await client
+      .callTool(request, undefined, { signal: cancel.signal, onprogress: () => cancel.abort() })
+      .catch(() => {});
+    const { text } = await callText(client, 'help');
+    await client.close();
+    expect(text).toMatch(/^\[The reply.*\n.*completed.*\n {2}save\(1\) -> 1\nTo go on/);
+  });
+});
