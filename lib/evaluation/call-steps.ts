@@ -1,28 +1,20 @@
-import type { ApiFunction } from '../catalog/model';
 import { readArguments } from '../marshal/read-arguments';
 import { checkResult } from '../marshal/write-result';
 import { valueLimitText } from '../reply/limit-errors';
-import { doubtError, LOST_RESULT } from '../reply/change-texts';
-import type { ErrorKind, EvaluationError } from '../reply/result';
 import { problemList, usage } from '../reply/script-errors';
 import type { GuestCall } from '../sandbox/run';
-import { LuaError, UncertainError } from '../service/lua-error';
+import { UncertainError } from '../service/lua-error';
 import { scriptErrorOf } from '../service/script-error';
 import type { JsonPieces } from '../slices/json-text';
 import { parsedResults, plainTables } from '../slices/plain-tables';
 import { inSlices, type Work } from '../slices/work';
-import { Approvals } from './approvals';
-import { CallLog } from './call-log';
-import type { Changes } from './changes/changes';
-import { type Fingerprint, fingerprintOf } from './changes/fingerprint';
-import type { Plan } from './changes/plan';
-import type { CallOptions, Environment } from './environment';
+import { type ActiveCall, CallFailure, checkWanted, inOrder, type Step } from './active-call';
+import { journalled, unlessPreviewed, withPlan } from './changes/write-steps';
+import type { CallOptions } from './environment';
 import { isFault, logThrown } from './exceptions';
-import { HandlerContext } from './handler-context';
 import type { Call } from './options';
 import { andThen, type MaybePromise } from './promises';
 import { type Question, questionFor } from './question';
-import { SharedContext } from './shared-context';
 
 /** The steps of every call, in order. Each hands its result to the next, or throws to end the call. */
 export const performCall: Step<GuestCall, JsonPieces | undefined> = journalled(
@@ -33,105 +25,6 @@ export const performCall: Step<GuestCall, JsonPieces | undefined> = journalled(
     ),
   ),
 );
-
-/** All that the steps know of one call. */
-export interface ActiveCall {
-  readonly fn: ApiFunction;
-  readonly request: GuestCall;
-  readonly context: HandlerContext;
-  readonly log: CallLog;
-  readonly environment: Environment;
-  readonly shared: SharedContext;
-  readonly approvals: Approvals;
-  readonly changes: Changes;
-  /** The plan that has this call in it. */
-  plan?: Plan;
-  /** Ends the evaluation. */
-  stop(error: EvaluationError): void;
-  /** A handler has thrown what a database may have, which can leave a transaction half done or aborted. */
-  faulted(): void;
-  /** Also hold the result to its declared constraints. */
-  readonly checkResults: boolean;
-  /** Stops the script's clock and starts the call's own. It gives the function that undoes this. */
-  timeCall(log: CallLog, timeoutMs: number): () => void;
-  /** What the author's code threw, as an error for the script, if it is one. */
-  meaningOf(thrown: unknown): LuaError | undefined;
-  /** Keeps the script's further calls back until `work` has settled. */
-  holdCalls(work: Promise<unknown>): void;
-  /** Frees the room of another server's reply. A hook may keep that reply while it waits for another. */
-  releaseReply(): void;
-}
-
-/** Ends a call for a reason of our own. Anything else that a step throws comes from the author's code. */
-export class CallFailure extends LuaError {
-  constructor(
-    readonly kind: ErrorKind,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-type Step<In, Out> = (call: ActiveCall, input: In) => MaybePromise<Out>;
-
-/** A recorded write is answered before its guards and validators, which would judge it by its own effects. */
-function journalled(inner: Step<GuestCall, JsonPieces | undefined>): Step<GuestCall, JsonPieces | undefined> {
-  const write = (
-    call: ActiveCall,
-    request: GuestCall,
-    fingerprint: Fingerprint,
-  ): MaybePromise<JsonPieces | undefined> => {
-    const { log, changes } = call;
-    checkWanted(call);
-    const verdict = changes.begin(log, fingerprint);
-    if (verdict.kind === 'new') return inner(call, request);
-    if (verdict.kind === 'doubt') {
-      const error = doubtError(log, verdict.entry, verdict.entry.whole === fingerprint.whole, request.line);
-      call.stop(error);
-      throw new CallFailure(error.kind, error.message);
-    }
-    log.flags.replayed = true;
-    log.beginAttempt().outcome = 'completed';
-    const { result } = verdict.entry;
-    if (result === undefined) throw new CallFailure('size-limit', LOST_RESULT);
-    return result === '' ? undefined : [result];
-  };
-  return (call, request) => {
-    const isRead = call.fn.effect === 'read';
-    if (request.exceeded || (isRead && !call.changes.isResuming)) return inner(call, request);
-    return andThen(
-      () =>
-        isRead
-          ? inner(call, request)
-          : andThen(
-              () => inOrder(call, fingerprintOf(request.args)),
-              (found) => write(call, request, found),
-            ),
-      (json) =>
-        andThen(
-          () => call.changes.heard(call.log, json),
-          () => json,
-        ),
-    );
-  };
-}
-
-function unlessPreviewed<Out>(inner: Step<unknown[], Out>): Step<unknown[], Out | undefined> {
-  return (call, args) => {
-    if (!call.changes.isPreview || call.fn.effect === 'read') return inner(call, args);
-    return void call.changes.withhold(call.log, call.fn, call.request);
-  };
-}
-
-function withPlan<Out>(inner: Step<unknown[], Out>): Step<unknown[], Out> {
-  return (call, args) => {
-    if (call.fn.effect === 'read' || !call.approvals.canAsk) return inner(call, args);
-    return andThen(
-      () => call.changes.planWith(call.log),
-      (plan) => inner(Object.assign(call, { plan }), args),
-    );
-  };
-}
 
 /** Guards come first, since a validator may look into a database and tell what it found. */
 function onceAdmitted<Out>(inner: Step<GuestCall, Out>): Step<GuestCall, Out> {
@@ -167,20 +60,6 @@ function checkArguments(call: ActiveCall, { args, exceeded, after }: GuestCall):
       );
     },
   );
-}
-
-/** A call with large arguments is not overtaken by the script's next, unless it waits for an async validator. */
-function inOrder<Result>(call: ActiveCall, work: Work<Result>): MaybePromise<Result> {
-  let [hasWaited, letOthersGo] = [false, (): void => undefined];
-  const onWait = (): void => {
-    hasWaited = true;
-    letOthersGo();
-  };
-  const result = inSlices(work, { checkWanted: () => checkWanted(call), onWait });
-  if (!(result instanceof Promise) || hasWaited) return result;
-  // The turn's delay lets this call's handler start first.
-  call.holdCalls(new Promise((resolve) => (letOthersGo = () => void setImmediate(resolve))));
-  return result.finally(letOthersGo);
 }
 
 /** The author's `aroundCall` may run the inner steps any number of times, and need not wait for them. */
@@ -288,10 +167,6 @@ function* resultAsJson(call: ActiveCall, value: unknown): Work<JsonPieces | unde
     'internal',
     `the call ran, but its result has the wrong shape. This is a bug in the server, not in the script${details}`,
   );
-}
-
-function checkWanted({ log, shared }: ActiveCall): void {
-  if (shared.ended || log.settled) throw new CallFailure('denied', 'the evaluation has ended.');
 }
 
 function describe({ fn, shared, request }: ActiveCall, own: readonly unknown[]): Call {

@@ -1,7 +1,7 @@
 // The controller's routes as functions, with the same classes, guards and service.
 import { Injectable, UseGuards } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import { Doc,, Int, LuaFunction, LuaService, Nothing, Param } from 'yith';
+import { Doc, Int, LuaFunction, LuaService, Nothing, Param } from 'yith';
 import { CurrentUser, Role, type User } from './auth';
 import { Claim, ClaimChanges, ClaimQuery, NewClaim } from './claim';
 import { ClaimsService, OwnerGuard } from './claims.service';

@@ -85,6 +85,6 @@ it('ends on SIGTERM while clients are connected', async () => {
 it('passes its own check, which has no token for the guards', async () => {
   expect(await run('samples/nest/server.ts', ['check'])).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^Functions: 4\. .* are guarded: 1\. Problems: 0/),
+    stdout: expect.stringMatching(/^Functions: 6\. .* are guarded: 1\. Problems: 0/),
   });
 });

@@ -62,7 +62,11 @@ export async function post(url: string, message: object | string, headers = {}, 
 /** A client whose user gives these answers in turn, and then accepts. */
 export async function connectAsking(url: string, token: string, answers: string[] = []) {
   const questions: string[] = [];
-  const client = await connectHttp(url, token, { elicitation: {} });
+  const client = await connectHttp(
+    url,
+    token,
+    new Client({ name: 'spec', version: '1.0.0' }, { capabilities: { elicitation: {} } }),
+  );
   client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
     questions.push(params.message);
     return { action: answers.shift() ?? 'accept', content: {} } as never;

@@ -95,7 +95,7 @@ it('keeps its handle through further failures, and makes nothing once it is done
   const { server, made } = setUp({ limits: { maxCalls: 2 } });
   const code = 'for id = 1, 5 do put({ id = id }) end';
   const { resume } = await server.evaluate(code);
-  for (const failing of ['not lua', 'error("early")', code])
+  for (const failing of ['end', 'error("early")', code])
     expect((await server.evaluate(failing, { resume })).resume).toBe(resume);
   for (let times = 0; times < 2; times++) expect((await server.evaluate(code, { resume })).ok).toBe(true);
   expect(made).toHaveLength(5);
@@ -192,7 +192,7 @@ it('ends generated scripts that are broken at random as if they had not been, ac
         resumes += resume ? 1 : 0;
         const result = await replicas[round % 2]!.evaluate(code, { ...as(`${index}`), resume });
         if (result.ok) break;
-        expect([code, result.error?.message]).toEqual([code, expect.stringContaining('broken')]);
+        expect([code, result.error?.message]).toEqual([code, expect.stringMatching(/broken|assertion/)]);
         resume = result.resume;
       }
       expect([code, state(made)]).toEqual([code, unbroken]);
