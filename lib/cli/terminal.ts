@@ -48,7 +48,6 @@ export class Terminal {
     this.asking = true;
     const lines = [
       isPlan ? summary : `${name} is destructive. ${summary}`,
-      ,
       ...args.map((line) => `  ${line}`),
     ];
     const choices = isPlan ? '[y]es, [N]o' : '[y]es, [a]ll such calls in this script, [N]o';

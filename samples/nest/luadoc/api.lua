@@ -37,6 +37,18 @@ function claims.change(id, changes) end
 ---@return Claim
 function claims.approve(id) end
 
+---Delete a claim of yours.
+---
+---Effect: destructive (needs approval)
+---@param id integer
+function claims.withdraw(id) end
+
+---Send the managers a message. It cannot be taken back.
+---
+---Effect: write
+---@param text string
+function claims.notify(text) end
+
 ---@class ClaimQuery
 ---@field approved? boolean # Only those that are, or are not, approved.
 
