@@ -6,7 +6,7 @@ import { inSlices, type Work } from '../slices/work';
 import type { Approvals } from './approvals';
 import type { CallLog } from './call-log';
 import type { Changes } from './changes/changes';
-import type { Plan } from './changes/plan';
+import type { Planned } from './changes/plan';
 import type { Environment } from './environment';
 import type { HandlerContext } from './handler-context';
 import type { MaybePromise } from './promises';
@@ -22,8 +22,8 @@ export interface ActiveCall {
   readonly shared: SharedContext;
   readonly approvals: Approvals;
   readonly changes: Changes;
-  /** The plan that has this call in it. */
-  plan?: Plan;
+  /** Set if the script was previewed. */
+  plan?: Planned;
   /** Ends the evaluation. */
   stop(error: EvaluationError): void;
   /** A handler has thrown what a database may have, which can leave a transaction half done or aborted. */

@@ -1,6 +1,6 @@
 import { PLAN_DECLINED } from '../reply/change-texts';
 import type { EvaluationError } from '../reply/result';
-import type { Plan } from './changes/plan';
+import type { Planned } from './changes/plan';
 import type { Clock } from './clock';
 import type { CallOptions } from './environment';
 import type { Call } from './options';
@@ -48,14 +48,16 @@ export class Approvals {
   }
 
   /** Resolves to the reason for refusing the call, or to nothing if it may go ahead. */
-  refusal(call: Call, question: () => Question, plan?: Plan): Promise<Refusal | undefined> {
+  refusal(call: Call, question: () => Question, plan?: Planned): Promise<Refusal | undefined> {
     const decision = this.queue.then(async () => {
       if (this.allowed.has(call.name) || call.signal.aborted) return undefined;
       const resume = this.clock.pause();
       try {
-        if (call.effect === 'destructive') return await this.decide(call, question, plan);
         // With no policy the question is certain to come, and it is best put before anything is written.
-        return plan && !this.policy ? await this.askPlan(call, plan) : undefined;
+        const declined = plan && !this.policy ? await this.askPlan(call, plan) : undefined;
+        return (
+          declined ?? (call.effect === 'destructive' ? await this.decide(call, question, plan) : undefined)
+        );
       } finally {
         resume();
       }
@@ -65,7 +67,7 @@ export class Approvals {
   }
 
   /** It is asked once. Only an asker that can ask gets a plan. */
-  private async askPlan(call: Call, { lines }: Plan): Promise<Refusal | undefined> {
+  private async askPlan(call: Call, { lines }: Planned): Promise<Refusal | undefined> {
     const ask = this.caller.ask as (question: Question) => Promise<Answer>;
     const question = {
       name: '',
@@ -85,7 +87,7 @@ export class Approvals {
   private async decide(
     call: Call,
     question: () => Question,
-    plan: Plan | undefined,
+    plan: Planned | undefined,
   ): Promise<Refusal | undefined> {
     const { policy } = this;
     const { ask = NO_ASKER } = this.caller;
@@ -102,7 +104,7 @@ export class Approvals {
       return (fate) =>
         `this destructive call needs approval, and nobody can be asked: ${ask.unavailable}. The call ${fate}.`;
     }
-    if (plan && !this.dismissed) return this.askPlan(call, plan);
+    if (plan?.coversCall && !this.dismissed) return this.askPlan(call, plan);
     const answer = this.dismissed ? 'dismissed' : await this.whileCallerWaits(call, 0, () => ask(question()));
     this.declines = answer === 'declined' ? this.declines + 1 : 0;
     if (answer === 'all') this.allowed.add(call.name);

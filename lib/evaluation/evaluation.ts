@@ -297,7 +297,11 @@ export class Evaluation implements CallHost {
     const saved = await changes.save(records, wantsHandle);
     if (saved) runOptions.onUnkept?.();
     const resume = wantsHandle && !runOptions.onUnkept ? saved : undefined;
-    const lastWords = [this.previewEnd, error ? undefined : changes.resumeNote, resume && resumeOffer(resume)]
+    const lastWords = [
+      this.previewEnd,
+      error ? undefined : changes.resumeNote,
+      resume && resumeOffer(resume, this.limits.outputChars),
+    ]
       .filter(Boolean)
       .join('\n');
     const { output } = this.shared;

@@ -10,8 +10,11 @@ interface Recorded {
 const callText = ({ name, args }: Recorded): string => `${name}(${shorten(args, 200)})`;
 const writes = (count: number): string => `${count} write${count === 1 ? '' : 's'}`;
 
-export const resumeOffer = (handle: string): string =>
-  `To go on, send the whole corrected script with resume = "${handle}". Completed writes then give their recorded results, and are not made again.`;
+/** In a small reply the room is better spent on the list of writes. */
+export const resumeOffer = (handle: string, replyChars = Infinity): string =>
+  replyChars < 2000
+    ? `resume = "${handle}"`
+    : `To make only the other writes, send the whole corrected script with resume = "${handle}".`;
 
 export function noResumeError(cause: string, isServers: boolean): EvaluationError {
   return {
@@ -20,17 +23,21 @@ export function noResumeError(cause: string, isServers: boolean): EvaluationErro
   };
 }
 
+const WRITE_THE_REST = 'write a script that makes only what remains, and run it without resume.';
+
 /** `isSame` says that the arguments are equal. */
-export function doubtError(
+export function doubtText(
   call: Recorded,
   earlier: Recorded & { readonly outcome: string },
   isSame: boolean,
-  line: number | undefined,
-): EvaluationError {
-  const message = isSame
-    ? `${callText(call)} may or may not have happened in the earlier script, so it was not repeated. Check. Then leave it out of the script, and if it had not happened, make it in another, without resume.`
-    : `${callText(call)} was not made, as it may repeat ${callText(earlier)} of the earlier script, which ${earlier.outcome === 'completed' ? 'completed' : 'may have happened'}. Give such writes their earlier arguments, with no time or random number. Or write a script that makes only what remains, and run it without resume.`;
-  return { kind: 'denied', message, line };
+): string {
+  const [own, other] = [callText(call), callText(earlier)];
+  if (isSame && earlier.outcome === 'unknown')
+    return `${own} may or may not have happened in the earlier script, so it was not repeated. Check. Then leave it out of the script, and if it had not happened, make it in another, without resume.`;
+  if (isSame || call.name !== earlier.name)
+    return `the script was stopped at ${own}. It skips items that the earlier one dealt with, so the recorded ${other} may be another item's. Check, then ${WRITE_THE_REST}`;
+  const fate = earlier.outcome === 'completed' ? 'completed' : 'may have happened';
+  return `${own} was not made, as it may repeat ${other} of the earlier script, which ${fate}. Call that first, with just those arguments, or ${WRITE_THE_REST}`;
 }
 
 export const LOST_RESULT =

@@ -20,8 +20,8 @@ interface ReplyParts {
   /** A warning about the script, of one short line. */
   readonly note?: string;
   /** What must be said of a resume or a preview. It is left out only if it would fill half of the reply. */
-  readonly lastWords: string;
-  readonly isPreview: boolean;
+  readonly lastWords?: string;
+  readonly isPreview?: boolean;
   readonly stored: Stored;
   /** Keeps the returned values, and gives their handle if it could. It is called only if they are cut. */
   readonly keepWhole?: () => Promise<string | undefined>;
@@ -32,7 +32,7 @@ interface ReplyParts {
  * writes the second; the output and the values share what is left.
  */
 export function* replyText(
-  { output, values, error, calls, note = '', lastWords, isPreview, stored, keepWhole }: ReplyParts,
+  { output, values, error, calls, note = '', lastWords = '', isPreview, stored, keepWhole }: ReplyParts,
   allChars: number,
 ): Work<string> {
   const closing = [lastWords.length < allChars / 2 ? lastWords : '', listStored(stored, allChars / 4)]

@@ -15,13 +15,14 @@ function holding(limits) {
 
 it('ends a wait after queueMs, and says that nothing ran', async () => {
   const { held, server } = holding({ sandboxes: 1, queueMs: 20 });
-  void server.evaluate('look("a")');
+  const first = server.evaluate('look("a")');
   await until(() => held.length === 1);
   expect((await server.evaluate('look("b")')).error).toEqual({
     kind: 'busy',
     message: expect.stringMatching(/within 20 ms \(queueMs\)\. Nothing ran/),
   });
   held[0].end();
+  await first;
   expect((await server.evaluate('return 1')).value).toBe(1);
   expect(held).toHaveLength(1);
 });

@@ -15,7 +15,7 @@ import type { MaybePromise } from '../promises';
 import { planLine } from '../question';
 import type { Fingerprint } from './fingerprint';
 import { type Journal, type JournalEntry, readJournal, saveJournal, takeJournal } from './journal';
-import { type Plan, PLAN_LINE_CHARS, type PlannedCall, savePlan, takePlan } from './plan';
+import { type Plan, PLAN_LINE_CHARS, type Planned, type PlannedCall, savePlan, takePlan } from './plan';
 import { Resumption, textOf, type Verdict } from './resumption';
 
 /** A journal has this much for results, and as much again for the calls themselves. */
@@ -50,7 +50,11 @@ export class Changes {
   async resume(handle: string): Promise<EvaluationError | undefined> {
     try {
       const journal = await (this.isPreview ? readJournal : takeJournal)(this.environment.store, handle);
-      this.resumption = new Resumption({ ...journal, ...this.habits(journal) });
+      this.resumption = new Resumption(
+        { ...journal, ...this.habits(journal) },
+        /\bparallel/.test(this.script),
+      );
+      await inSlices(this.resumption.prepare());
       for (const { result = '' } of journal.entries) this.resultBytes += result.length;
       return undefined;
     } catch (error) {
@@ -80,7 +84,7 @@ export class Changes {
       write.result = text && detached(text);
       this.resultBytes += text?.length ?? 0;
     }
-    return this.resumption && inSlices(this.resumption.learn(json, write === undefined));
+    return write ? undefined : this.resumption && inSlices(this.resumption.hearRead(log.name, json));
   }
 
   get isResuming(): boolean {
@@ -98,13 +102,13 @@ export class Changes {
     });
   }
 
-  /** The plan of this script's preview, if it has this write in it. */
-  planWith(log: CallLog): MaybePromise<Plan | undefined> {
+  /** The plan of this script's preview, if there was one. */
+  planFor(log: CallLog): MaybePromise<Planned | undefined> {
     const { store, catalog } = this.environment;
     if (!catalog.effects.has('destructive') || store.isShared || store.isEmpty) return undefined;
     const { whole } = (this.writes.get(log) as Write).fingerprint;
-    return (this.plan ??= takePlan(store, this.script)).then((plan) =>
-      plan?.claim(log.name, whole) ? plan : undefined,
+    return (this.plan ??= takePlan(store, this.script)).then(
+      (plan) => plan && { lines: plan.lines, coversCall: plan.claim(log.name, whole) },
     );
   }
 
@@ -145,16 +149,16 @@ export class Changes {
   private habits(before: Journal | undefined): Pick<Journal, 'usesClock' | 'usesRandom'> {
     return {
       usesClock: before?.usesClock === true || /\bos\s*\.\s*(?:time|date|clock)\b/.test(this.script),
-      usesRandom: before?.usesRandom === true || /\brandom\b/.test(this.script),
+      usesRandom: before?.usesRandom === true || /\bmath\s*\.\s*random\b/.test(this.script),
     };
   }
 }
 
 function entryOf(
   { fingerprint, result }: Write,
-  { name, args, outcome, rolledBack }: CallRecord,
+  { name, args, line, outcome, rolledBack }: CallRecord,
 ): JournalEntry {
   if (rolledBack || outcome === 'failed' || outcome === 'refused')
-    return { name, args, outcome: 'unmade', ...fingerprint };
-  return { name, args, outcome, result, ...fingerprint };
+    return { name, args, line, outcome: 'unmade', ...fingerprint };
+  return { name, args, line, outcome, result, ...fingerprint };
 }

@@ -9,6 +9,7 @@ export interface JournalEntry extends Fingerprint {
   readonly name: string;
   /** As in the call's record. */
   readonly args: string;
+  readonly line?: number;
   readonly outcome: 'completed' | 'unknown' | 'unmade';
   /** The JSON that the script was given, which is empty for no result. Absent if it could not be kept. */
   readonly result?: string;

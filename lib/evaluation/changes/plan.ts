@@ -14,6 +14,12 @@ export interface PlannedCall {
   readonly isShownWhole: boolean;
 }
 
+/** A plan, as one write of the script meets it. */
+export interface Planned {
+  readonly lines: readonly string[];
+  readonly coversCall: boolean;
+}
+
 interface Stored {
   readonly calls: readonly PlannedCall[];
   /** Set when the script may make further writes. */

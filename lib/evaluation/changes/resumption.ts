@@ -1,99 +1,162 @@
 // Decides, for each write of a resumed script, whether the earlier script has made it.
 //
-// Equal arguments settle it. Other arguments do not show that it is another write: they may hold the time, or a
-// value that the first write has changed. So while an earlier write is unclaimed, a new one needs evidence.
+// Other arguments do not show that it is another write: they may hold the time, or a value that the first write has
+// changed. So while an earlier write of its function is unclaimed, which makes that a rival, a new one needs evidence.
 import type { JsonPieces } from '../../slices/json-text';
-import { shouldPause, type Work } from '../../slices/work';
-import { type Fingerprint, LEAF_CHARS } from './fingerprint';
+import type { Work } from '../../slices/work';
+import type { Fingerprint } from './fingerprint';
+import { differsThroughout, identityPaths, type Leaves, sharedLeaves, Sources } from './items';
 import type { Journal, JournalEntry } from './journal';
 
-const NAMES_A_THING = /(?:[/_](?:ids?|key|number|name|title|sku|slug|path|url|email|to)|Ids?|Name|^\/0)$/;
-const SCALAR = new RegExp(`"([^"\\\\]{1,${LEAF_CHARS}})"|(-?\\d[\\d.]{0,30})`, 'g');
-const MOST_KNOWN = 200_000;
 const MOST_READ_BYTES = 4 * 1024 * 1024;
 
 export type Verdict =
   | { readonly kind: 'new' }
-  /** `doubt` says that the write may be the one of `entry`. */
+  /** `doubt` says that the write may, or may not, be the one of `entry`. */
   | { readonly kind: 'recorded' | 'doubt'; readonly entry: JournalEntry };
 
-export class Resumption {
-  /** By function, in the order in which they were called. */
-  private readonly waiting = new Map<string, JournalEntry[]>();
-  private readonly identities = new Map<string, string[]>();
-  /** Values that are data, and so neither the time nor chance: those of lists, and of the earlier writes. */
-  private readonly known = new Set<string>();
+/** The earlier calls of one function. */
+interface Series {
+  /** Those that this script has not come to, in order. */
+  readonly waiting: JournalEntry[];
+  readonly replayed: JournalEntry[];
+  readonly paths: readonly string[];
+  /** Set once a call has been seen to be about a later item of a list. */
+  isUnderWay: boolean;
+}
 
-  constructor(readonly journal: Journal) {
-    for (const entry of journal.entries) {
-      if (this.waiting.get(entry.name)?.push(entry) === undefined) this.waiting.set(entry.name, [entry]);
-      for (const value of Object.values(entry.leaves)) this.known.add(value);
+const isMade = ({ outcome }: JournalEntry): boolean => outcome !== 'unmade';
+
+export class Resumption {
+  private readonly series = new Map<string, Series>();
+  /** The ids in the lists that this script has read. */
+  private readonly listed = new Sources();
+  /** What the earlier writes took and gave, which can be neither this run's time nor its chance. */
+  private readonly recorded = new Sources();
+  /** Set once the script has left out items that the earlier one dealt with, as when its list has shrunk. */
+  private hasSkipped = false;
+
+  constructor(
+    readonly journal: Journal,
+    private readonly isParallel: boolean,
+  ) {}
+
+  *prepare(): Work<void> {
+    const byName = new Map<string, JournalEntry[]>();
+    for (const entry of this.journal.entries) {
+      if (byName.get(entry.name)?.push(entry) === undefined) byName.set(entry.name, [entry]);
+      for (const [path, value] of Object.entries(entry.leaves))
+        this.recorded.add(`${entry.name} ${path}`, value);
+      yield* this.recorded.addJson(entry.name, entry.result ?? '', false);
     }
-    for (const [name, entries] of this.waiting) this.identities.set(name, identityPaths(entries));
+    for (const [name, waiting] of byName)
+      this.series.set(name, { waiting, replayed: [], paths: identityPaths(waiting), isUnderWay: false });
   }
 
   /** The earlier writes that did, or may have, happened and that this script has not asked for. */
   get unclaimed(): JournalEntry[] {
-    return [...this.waiting.values()].flat().filter(({ outcome }) => outcome !== 'unmade');
+    return [...this.series.values()].flatMap(({ waiting }) => waiting.filter(isMade));
   }
 
-  /** A read that gives a single record may be of the time or a fresh token, so only a list or a map counts. */
-  *learn(json: JsonPieces | undefined, isRead: boolean): Work<void> {
+  /** A read that gives a single record may be of the time or a fresh token, so only a list counts. */
+  *hearRead(name: string, json: JsonPieces | undefined): Work<void> {
     const text = textOf(json ?? [], MOST_READ_BYTES) ?? '';
-    if (isRead && !text.includes('[') && text.split('{', 4).length < 4) return;
-    for (const [, string, number] of text.matchAll(SCALAR)) {
-      if (this.known.size >= MOST_KNOWN) return;
-      this.known.add((string ?? number) as string);
-      if (shouldPause()) yield;
-    }
+    if (text.includes('[')) yield* this.listed.addJson(name, text.slice(text.indexOf('[')), true);
   }
 
   judge(name: string, { whole, leaves }: Fingerprint): Verdict {
-    const waiting = this.waiting.get(name) ?? [];
-    const claim = (entry: JournalEntry): Verdict => {
-      waiting.splice(waiting.indexOf(entry), 1);
-      return entry.outcome === 'completed' ? { kind: 'recorded', entry } : { kind: 'new' };
-    };
-    for (const outcome of ['completed', 'unknown', 'unmade']) {
-      const entry = waiting.find((each) => each.whole === whole && each.outcome === outcome);
-      if (entry) return outcome === 'unknown' ? { kind: 'doubt', entry } : claim(entry);
+    const series = this.series.get(name);
+    if (series === undefined) return { kind: 'new' };
+    const { waiting, replayed } = series;
+    const [done, unknown, failed] = ['completed', 'unknown', 'unmade'].map((outcome) =>
+      waiting.find((entry) => entry.whole === whole && entry.outcome === outcome),
+    );
+    // After skipped items, equal arguments may be a later item's, as in a second charge of one customer.
+    const doubtful = done ? this.hasSkipped && done : unknown;
+    if (doubtful) return { kind: 'doubt', entry: doubtful };
+    if (done) {
+      replayed.push(...waiting.splice(waiting.indexOf(done), 1));
+      return { kind: 'recorded', entry: done };
     }
 
-    const paths = this.identities.get(name) ?? [];
-    const isOnSameThing = (entry: JournalEntry): boolean =>
-      paths.some((path) => entry.leaves[path] === leaves[path]);
-    const { usesClock, usesRandom } = this.journal;
-    const varies = usesClock || usesRandom;
-    const made = waiting.filter(({ outcome }) => outcome !== 'unmade');
-    const [next] = waiting;
-    const correction = waiting.find((entry) => entry.outcome === 'unmade' && isOnSameThing(entry));
-    if (correction && !usesRandom && (correction === next || !made.some(isOnSameThing)))
-      return claim(correction);
-    const twin = made.find(isOnSameThing);
-    if (twin) return { kind: 'doubt', entry: twin };
-
-    const rivals = made.filter(({ outcome }) => varies || outcome === 'completed');
+    const rivals = waiting.filter((entry) => isMade(entry) && !this.isLeftOut(series, entry, leaves));
+    const corrected = failed ?? this.correctedBy(series, rivals, leaves);
+    const isLaterItem = rivals.length > 0 && this.isLaterItem(series, rivals, leaves);
     const [rival] = rivals;
-    // It stands where a call that failed did, or one that the script now goes without.
-    if (rival === undefined || (!varies && next?.outcome !== 'completed'))
-      return next?.outcome === 'unmade' ? claim(next) : { kind: 'new' };
-    const isOnOtherData = Object.entries(leaves).some(
-      ([path, value]) =>
-        (paths.length === 0 || paths.includes(path)) &&
-        this.known.has(value) &&
-        rivals.every((entry) => entry.leaves[path] !== value),
-    );
-    return isOnOtherData && !usesRandom ? { kind: 'new' } : { kind: 'doubt', entry: rival };
-  }
-}
+    if (rival && !corrected && !isLaterItem && !this.isOtherTask(name, series, rivals, leaves))
+      return {
+        kind: 'doubt',
+        entry: rivals.find((entry) => !differsThroughout(leaves, [entry], series.paths)) ?? rival,
+      };
 
-/** The arguments that tell one function's calls apart. Those that are named like an id come first. */
-function identityPaths(entries: readonly JournalEntry[]): string[] {
-  const distinct = Object.keys(entries[0]?.leaves ?? {}).filter(
-    (path) => new Set(entries.map(({ leaves }) => leaves[path])).size === entries.length,
-  );
-  const named = distinct.filter((path) => NAMES_A_THING.test(path));
-  return named.length > 0 || entries.length === 1 ? named : distinct;
+    const passesRival = rival && corrected && waiting.indexOf(rival) < waiting.indexOf(corrected);
+    if (isLaterItem || (passesRival && !this.isParallel)) {
+      this.hasSkipped = series.isUnderWay = true;
+      const halfReplayed = [...this.series.values()].find(
+        (each) => each !== series && each.replayed.length > 0 && each.waiting.some(isMade),
+      );
+      if (halfReplayed) return { kind: 'doubt', entry: halfReplayed.replayed.at(-1) as JournalEntry };
+    }
+    if (corrected) waiting.splice(waiting.indexOf(corrected), 1);
+    return { kind: 'new' };
+  }
+
+  /** The call that was not made, and that this one is more like than it is like any rival. */
+  private correctedBy(
+    { waiting }: Series,
+    rivals: readonly JournalEntry[],
+    leaves: Leaves,
+  ): JournalEntry | undefined {
+    const { usesClock, usesRandom } = this.journal;
+    const nearest = rivals.reduce((most, rival) => Math.max(most, sharedLeaves(leaves, rival.leaves)), -1);
+    return waiting.find((entry, index) => {
+      if (isMade(entry) || (usesRandom && rivals.length > 0)) return false;
+      const isInItsPlace = index === 0 && !usesClock;
+      return sharedLeaves(leaves, entry.leaves) > nearest - (isInItsPlace ? 1 : 0);
+    });
+  }
+
+  /** An unknown write is left out of a loop whose other calls have come again just as they were. */
+  private isLeftOut({ replayed, paths }: Series, entry: JournalEntry, leaves: Leaves): boolean {
+    return (
+      entry.outcome === 'unknown' &&
+      paths.length > 0 &&
+      differsThroughout(leaves, [entry], paths) &&
+      replayed.some(({ line }) => line === entry.line)
+    );
+  }
+
+  /** Its id is in a list that this script has read. A list of one may be a fresh offer for the same thing. */
+  private isLaterItem(
+    { paths, isUnderWay }: Series,
+    rivals: readonly JournalEntry[],
+    leaves: Leaves,
+  ): boolean {
+    if (this.journal.usesRandom || !differsThroughout(leaves, rivals, paths)) return false;
+    return paths.some(
+      (path) =>
+        rivals.every((rival) => path in rival.leaves) &&
+        this.listed.with(leaves[path] ?? '').some((ids) => isUnderWay || ids.size > 1),
+    );
+  }
+
+  /** Under `parallel`, it and each rival follow from different earlier writes of another function. */
+  private isOtherTask(
+    name: string,
+    { paths }: Series,
+    rivals: readonly JournalEntry[],
+    leaves: Leaves,
+  ): boolean {
+    if (!this.isParallel || this.journal.usesRandom || !differsThroughout(leaves, rivals, paths))
+      return false;
+    return Object.entries(leaves).some(([path, value]) =>
+      this.recorded
+        .with(value, name)
+        .some((values) =>
+          rivals.every((rival) => rival.leaves[path] !== value && values.has(rival.leaves[path] ?? '')),
+        ),
+    );
+  }
 }
 
 /** Nothing if it is larger than `most` bytes. */

@@ -1,5 +1,5 @@
 // The steps of a call that serve a resume, a preview and a plan.
-import { doubtError, LOST_RESULT } from '../../reply/change-texts';
+import { doubtText, LOST_RESULT } from '../../reply/change-texts';
 import type { GuestCall } from '../../sandbox/run';
 import type { JsonPieces } from '../../slices/json-text';
 import { type ActiveCall, CallFailure, checkWanted, inOrder, type Step } from '../active-call';
@@ -20,9 +20,9 @@ export function journalled(
     const verdict = changes.begin(log, fingerprint);
     if (verdict.kind === 'new') return inner(call, request);
     if (verdict.kind === 'doubt') {
-      const error = doubtError(log, verdict.entry, verdict.entry.whole === fingerprint.whole, request.line);
-      call.stop(error);
-      throw new CallFailure(error.kind, error.message);
+      const message = doubtText(log, verdict.entry, verdict.entry.whole === fingerprint.whole);
+      call.stop({ kind: 'denied', message, line: request.line });
+      throw new CallFailure('denied', message);
     }
     log.flags.replayed = true;
     log.beginAttempt().outcome = 'completed';
@@ -61,7 +61,7 @@ export function withPlan<Out>(inner: Step<unknown[], Out>): Step<unknown[], Out>
   return (call, args) => {
     if (call.fn.effect === 'read' || !call.approvals.canAsk) return inner(call, args);
     return andThen(
-      () => call.changes.planWith(call.log),
+      () => call.changes.planFor(call.log),
       (plan) => inner(Object.assign(call, { plan }), args),
     );
   };

@@ -18,9 +18,7 @@ export function withheldResult(L: LuaState, host: Host, call: Call, line: number
   if (call.withheld === 'value') return end(line);
   const touched = (): never => end(host.lines.current());
   const table = Table.lazy({ get: touched, names: touched });
-  table.isObject = true;
-  table.watcher = { read: touched, added: touched, walked: touched, usedAsList: touched };
-  return push(L, table);
+  return push(L, Object.assign(table, { length: touched, getIndex: touched }));
 }
 
 /** As in a call that is a statement, and in `local ok = pcall(write)`. */

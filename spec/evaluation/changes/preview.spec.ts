@@ -52,6 +52,8 @@ it.each([
   'local n = #add({})',
   'for _ in pairs(add({})) do end',
   'local first = add({})[1]',
+  'rawlen(add({}))',
+  'table.move(add({}), 1, 2, 1, {})',
 ])('ends where one is: %s', async (code) => {
   const { ok, text, calls } = await preview(`print("start")\n${code}\nprint("end")`);
   expect([ok, calls.length]).toEqual([true, 1]);
@@ -61,7 +63,7 @@ it.each([
 });
 
 describe('when the previewed script is run', () => {
-  const CODE = 'put({ note = "first" }) for _, row in ipairs(open()) do drop({ id = row.id }) end';
+  const CODE = 'put({ left = #open() }) for _, row in ipairs(open()) do drop({ id = row.id }) end';
   const closing: (() => void)[] = [];
   afterEach(() => closing.splice(0).forEach((close) => close()));
 
@@ -81,7 +83,7 @@ describe('when the previewed script is run', () => {
     await run();
     expect(questions).toEqual([
       expect.stringMatching(
-        /^Allow this script.*\n\nput\(note = "first"\)(\ndrop\(id = [1-4]\) \[destructive]){4}$/,
+        /^Allow this script.*\n\nput\(left = 4\)(\ndrop\(id = [1-4]\) \[destructive]){4}$/,
       ),
       expect.stringMatching(/^Allow this destructive call of drop.*id = 5/s),
     ]);
@@ -92,7 +94,8 @@ describe('when the previewed script is run', () => {
   });
 
   it('nothing is made if the user declines', async () => {
-    const { run, made, questions } = await previewed(['decline']);
+    const { run, made, questions, open } = await previewed(['decline']);
+    open.add(5);
     expect((await run()).text).toContain('did not approve the plan');
     expect([made, questions.length]).toEqual([[], 1]);
   });

@@ -73,12 +73,27 @@ it.each([
   'put({ to = open()[broken and math.random(2) or math.random(3, 4)].id })',
   'put({ id = 9, stock = count() + 1 })',
   'put({ title = broken and "a" or "A" })',
+  'put({ product = "a", quantity = #open() - count() })',
+  'put({ channel = "a", id = not broken and open()[1].id or nil })',
+  'put({ who = "a", key = count(), crash = broken })',
+  'for i, who in ipairs({ "a", "b" }) do n = n or count() put({ who = who, number = n + i, bad = broken and i == 2 or nil }) end',
 ])('stops where a write may be a repeat: %s', async (write) => {
   const { mend, made } = setUp();
   const { error, resume } = await mend(`pcall(function() ${write} end) assert(not broken)`);
   expect(error?.message).toContain('was not made, as it may repeat put(');
   expect([made.length, resume]).toEqual([1, expect.any(String)]);
 });
+
+it.each(['put({ id = row.id }) add({ fee = 5 })', 'add({ fee = 5 }) put({ id = row.id })'])(
+  "does not take one item's write for another's in a list that has shrunk: %s",
+  async (writes) => {
+    const { mend } = setUp();
+    const { error } = await mend(
+      `for _, row in ipairs(open()) do assert(not (broken and row.id == 3)) ${writes} end`,
+    );
+    expect(error?.message).toContain("may be another item's");
+  },
+);
 
 it('stops at a write whose outcome is unknown, and goes on once it is left out', async () => {
   const { server, made } = setUp();
@@ -252,6 +267,6 @@ describe('a reply that the client never saw', () => {
       .catch(() => {});
     const { text } = await callText(client, 'help');
     await client.close();
-    expect(text).toMatch(/^\[The reply.*\n.*completed.*\n {2}save\(1\) -> 1\nTo go on/);
+    expect(text).toMatch(/^\[The reply.*\n.*completed.*\n {2}save\(1\) -> 1\nTo make only/);
   });
 });

@@ -50,7 +50,9 @@ it('opens only if a call asks, and commits when the script ends', async () => {
 it('says which writes were rolled back and which stand', async () => {
   const { server, rows } = await shop();
   const { text, calls } = await server.evaluate('save({ id = 1 }) save("mail") error("no", 0)');
-  expect(text).toMatch(/completed.*\n {2}save\("mail"\).*\n.*rolled back.*\n {2}save\({"id":1}\)\nTo go on/);
+  expect(text).toMatch(
+    /completed.*\n {2}save\("mail"\).*\n.*rolled back.*\n {2}save\({"id":1}\)\nTo make only/,
+  );
   expect([calls.map(({ rolledBack }) => rolledBack), rows()]).toEqual([[true, undefined], []]);
 });
 
