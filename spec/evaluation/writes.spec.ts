@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LuaError } from 'yith';
 import { Probe } from '../support/probe';
-import { toolText, useServers } from '../support/servers';
+import { beforeResume, toolText, useServers } from '../support/servers';
 import { Shop } from '../support/shop';
 
 const serve = useServers();
@@ -11,7 +11,7 @@ describe('the writes of a failed script', () => {
     const { text } = await serve().evaluate(
       'create_order({customer = "A", lines = {}}) echo(1) create_order({customer = "B", lines = {}}) fail()',
     );
-    expect(text).toBe(
+    expect(beforeResume(text)).toBe(
       [
         'Error: line 1: fail: out of stock',
         'These writes completed. Do not repeat them:',
@@ -33,7 +33,7 @@ describe('the writes of a failed script', () => {
       'pcall(save, "own") pcall(save, 1, 2) save("lost")',
     );
     expect(calls.map((call) => call.outcome)).toEqual(['failed', 'refused', 'unknown']);
-    expect(text).toBe(
+    expect(beforeResume(text)).toBe(
       'Error: line 1: save: reset\nThese writes may or may not have happened. Check before you repeat them:\n  save("lost")',
     );
   });
@@ -49,14 +49,16 @@ describe('the writes of a failed script', () => {
     const probe = new Probe((_context, id) => (id === 250 ? Promise.reject(new LuaError('no')) : id));
     const server = serve({ services: [probe], limits: { outputChars: 1000 } });
     const { text } = await server.evaluate('for i = 1, 500 do pcall(save, i) end error("x")');
-    expect(text).toMatch(/save\(500\) -> 500\n1 other calls failed and were not made:\n {2}save\(250\)$/);
+    expect(beforeResume(text)).toMatch(
+      /save\(500\) -> 500\n1 other calls failed and were not made:\n {2}save\(250\)$/,
+    );
   });
 
   it('keep their detail beside an error that would fill the reply', async () => {
     const { text } = await serve({ services: [new Probe()] }).evaluate(
       'save(1) save(2) error(("x"):rep(30000))',
     );
-    expect(text).toMatch(/save\(1\) -> 1\n {2}save\(2\) -> 2$/);
+    expect(beforeResume(text)).toMatch(/save\(1\) -> 1\n {2}save\(2\) -> 2$/);
     expect(text.length).toBeLessThanOrEqual(24_000);
   });
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Doc, LuaError, LuaFunction, LuaService, Param } from 'yith';
 import { summarize } from '../../lib/reply/summarize-values';
 import { Probe } from '../support/probe';
-import { useServers } from '../support/servers';
+import { beforeResume, useServers } from '../support/servers';
 
 const serve = useServers();
 const NAMES = ['alice', 'bob', 'carol'];
@@ -62,7 +62,7 @@ it('numbers writes that differ only in their bytes, and not those that are plain
   const { text } = await serve({ services: [new Files()] }).evaluate(
     'put("\\xff1") put("\\xff2") put("a") put("a") error("x")',
   );
-  expect(text.split('\n  ').slice(1)).toEqual([
+  expect(beforeResume(text).split('\n  ').slice(1)).toEqual([
     'put(<bytes>) (call 1)',
     'put(<bytes>) (call 2)',
     'put("a")',

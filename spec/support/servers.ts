@@ -19,3 +19,9 @@ export function useServers() {
 export async function toolText(server: LuaServer, name: string, args?: unknown, options?: object) {
   return (await server.callTool(name, args, options)).content[0].text;
 }
+
+/** A failed script's reply, without its last line, which offers a resume. */
+export function beforeResume(text: string) {
+  expect(text).toMatch(/resume = "r_\w+"\.$/);
+  return text.slice(0, text.lastIndexOf('\n'));
+}

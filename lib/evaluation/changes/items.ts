@@ -39,7 +39,9 @@ export class Sources {
 
 /** The arguments that tell one function's calls apart. With one call, only their names can show that. */
 export function identityPaths(entries: readonly JournalEntry[]): string[] {
-  const paths = [...new Set(entries.slice(0, 50).flatMap(({ leaves }) => Object.keys(leaves)))];
+  const paths = Object.keys(entries[0]?.leaves ?? {}).filter((path) =>
+    entries.every(({ leaves }) => path in leaves),
+  );
   if (entries.length === 1) return paths.filter((path) => NAMES_AN_ITEM.test(path));
   return paths.filter((path) => new Set(entries.map(({ leaves }) => leaves[path])).size === entries.length);
 }

@@ -126,7 +126,7 @@ export class Resumption {
     );
   }
 
-  /** Its id is in a list that this script has read. A list of one may be a fresh offer for the same thing. */
+  /** Its id is in a list that was read, or the script has gone past the rivals. A list of one may be a fresh offer. */
   private isLaterItem(
     { paths, isUnderWay }: Series,
     rivals: readonly JournalEntry[],
@@ -136,7 +136,8 @@ export class Resumption {
     return paths.some(
       (path) =>
         rivals.every((rival) => path in rival.leaves) &&
-        this.listed.with(leaves[path] ?? '').some((ids) => isUnderWay || ids.size > 1),
+        ((isUnderWay && !this.journal.usesClock) ||
+          this.listed.with(leaves[path] ?? '').some((ids) => isUnderWay || ids.size > 1)),
     );
   }
 

@@ -60,6 +60,11 @@ it.each<[string, string, number]>([
     'for _, row in ipairs(open()) do assert(not (broken and row.id == 3)) put({ id = row.id, at = os.clock() }) end',
     4,
   ],
+  [
+    'a script that has only the rest',
+    'for id = broken and 1 or 3, 5 do put({ id = id, bad = broken and id == 3 or nil }) end',
+    5,
+  ],
 ])('makes each write once with %s', async (_case, code, count) => {
   const { mend, made } = setUp();
   expect((await mend(code)).error).toBeUndefined();

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Library } from '../../../samples/arxiv/library';
-import { until } from '../../support/processes';
+import { callText, until } from '../../support/processes';
 import { CORPUS, pdfOf } from './corpus';
 import { useSample } from './sample';
 import { feed, reply, useArxiv } from './stand-in';
@@ -90,6 +90,7 @@ describe('download_paper', () => {
     cancel.abort();
     await cancelled;
     await until(() => request.closed);
+    expect((await callText(sample.client, 'help')).text).toMatch(/^\[The reply .*\n.*may or may not/);
     expect([await saved(), sample.files()]).toEqual([[], []]);
     await sample.value('download_paper("hep-th/9901001")');
     expect(await saved()).toEqual(['hep-th/9901001v1']);

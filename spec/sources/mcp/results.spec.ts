@@ -87,7 +87,7 @@ it("lists the words of a write's caught errors, logs none, and takes a read's is
     pcall(up.look, { raw = raw }) pcall(up.act, { raw = raw })
     pcall(up.act, { error = { code = -32603, message = "disk " .. "full" } }) error("x")`);
   expect(calls.map(({ outcome }) => outcome)).toEqual(['failed', 'unknown', 'unknown']);
-  expect(text).toMatch(/ error: \{"left":0\}\n.* error: .*disk full$/);
+  expect(text).toMatch(/ error: \{"left":0\}\n.* error: .*disk full\nTo make only/);
   expect(server.logged).toEqual([]);
 });
 
