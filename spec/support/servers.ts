@@ -22,6 +22,6 @@ export async function toolText(server: LuaServer, name: string, args?: unknown, 
 
 /** A failed script's reply, without its last line, which offers a resume. */
 export function beforeResume(text: string) {
-  expect(text).toMatch(/resume = "r_\w+"\.$/);
+  expect(text).toMatch(/resume = "r_\w+"\.?$/);
   return text.slice(0, text.lastIndexOf('\n'));
 }

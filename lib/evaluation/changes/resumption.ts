@@ -10,6 +10,9 @@ import type { Journal, JournalEntry } from './journal';
 
 const MOST_READ_BYTES = 4 * 1024 * 1024;
 
+/** A time of day, or seconds since 1970 and finer, as an API may give. */
+const TIME = /\d\d:\d\d|(?<!\d)[12]\d{9}/;
+
 export type Verdict =
   | { readonly kind: 'new' }
   /** `doubt` says that the write may, or may not, be the one of `entry`. */
@@ -107,13 +110,17 @@ export class Resumption {
     rivals: readonly JournalEntry[],
     leaves: Leaves,
   ): JournalEntry | undefined {
-    const { usesClock, usesRandom } = this.journal;
+    const { usesRandom } = this.journal;
     const nearest = rivals.reduce((most, rival) => Math.max(most, sharedLeaves(leaves, rival.leaves)), -1);
     return waiting.find((entry, index) => {
       if (isMade(entry) || (usesRandom && rivals.length > 0)) return false;
-      const isInItsPlace = index === 0 && !usesClock;
+      const isInItsPlace = index === 0 && !this.mayHoldTime(leaves);
       return sharedLeaves(leaves, entry.leaves) > nearest - (isInItsPlace ? 1 : 0);
     });
+  }
+
+  private mayHoldTime(leaves: Leaves): boolean {
+    return this.journal.usesClock || Object.values(leaves).some((value) => TIME.test(value));
   }
 
   /** An unknown write is left out of a loop whose other calls have come again just as they were. */
@@ -136,7 +143,7 @@ export class Resumption {
     return paths.some(
       (path) =>
         rivals.every((rival) => path in rival.leaves) &&
-        ((isUnderWay && !this.journal.usesClock) ||
+        ((isUnderWay && !this.mayHoldTime(leaves)) ||
           this.listed.with(leaves[path] ?? '').some((ids) => isUnderWay || ids.size > 1)),
     );
   }

@@ -80,6 +80,7 @@ it.each([
   'put({ title = broken and "a" or "A" })',
   'put({ product = "a", quantity = #open() - count() })',
   'put({ channel = "a", id = not broken and open()[1].id or nil })',
+  'if broken then pcall(put, { bad = true }) end put({ text = "at 12:0" .. count() })',
   'put({ who = "a", key = count(), crash = broken })',
   'for i, who in ipairs({ "a", "b" }) do n = n or count() put({ who = who, number = n + i, bad = broken and i == 2 or nil }) end',
 ])('stops where a write may be a repeat: %s', async (write) => {
