@@ -92,8 +92,13 @@ export class Resumption {
         entry: rivals.find((entry) => !differsThroughout(leaves, [entry], series.paths)) ?? rival,
       };
 
-    const passesRival = rival && corrected && waiting.indexOf(rival) < waiting.indexOf(corrected);
-    if (isLaterItem || (passesRival && !this.isParallel)) {
+    const passesRival =
+      rival && (corrected ? waiting.indexOf(rival) < waiting.indexOf(corrected) : isLaterItem);
+    const hasLeftList = (entry: JournalEntry): boolean =>
+      series.paths.every((path) => this.listed.with(entry.leaves[path] ?? '').length === 0);
+    // Only the first steps of parallel tasks come in a fixed order.
+    const isInOrder = !this.isParallel || (isLaterItem && this.journal.entries[0]?.name === name);
+    if ((passesRival && isInOrder) || (isLaterItem && rivals.every(hasLeftList))) {
       this.hasSkipped = series.isUnderWay = true;
       const halfReplayed = [...this.series.values()].find(
         (each) => each !== series && each.replayed.length > 0 && each.waiting.some(isMade),

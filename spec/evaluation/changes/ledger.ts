@@ -34,6 +34,7 @@ export function ledger() {
           inputSchema: { type: 'object', properties: { id: { type: 'integer' } } },
         }),
         fn('open', 'read', () => [...open].map((id) => ({ id }))),
+        fn('rows', 'read', ({ ids }) => ids.map((id) => ({ id }))),
         fn('count', 'read', () => made.length),
       ],
     });

@@ -161,10 +161,16 @@ it.each([1, 2])('lets one of the resumes that race go on, with %d replicas', asy
 
 it('ends generated scripts that are broken at random as if they had not been, across two replicas', async () => {
   const step = fc.record({
-    kind: fc.nat(4),
+    kind: fc.nat(7),
     ids: fc.uniqueArray(fc.integer({ min: 1, max: 6 }), { minLength: 1 }),
   });
   const STEPS = [
+    (ids, s) =>
+      `for _, row in ipairs(rows({ ids = { ${ids} } })) do add({ step = ${s}, id = row.id }) put({ step = ${s}, fee = 5 }) end`,
+    (ids, s) =>
+      `parallel_map(rows({ ids = { ${ids} } }), function(row) put({ step = ${s}, id = row.id, ms = row.id }) end)`,
+    (ids, s) =>
+      `parallel_map(rows({ ids = { ${ids} } }), function(row) add({ step = ${s}, id = row.id, ms = row.id }) put({ step = ${s}, id = row.id }) end)`,
     (ids, s) => `for _, id in ipairs({ ${ids} }) do put({ step = ${s}, id = id }) end`,
     (ids, s) => `for _ in ipairs({ ${ids} }) do put({ step = ${s} }) end`,
     (ids, s) =>
@@ -197,7 +203,7 @@ it('ends generated scripts that are broken at random as if they had not been, ac
       .splice(0)
       .map((args) => JSON.stringify(args))
       .sort();
-  let resumes = 0;
+  let [resumes, stops] = [0, 0];
   await Promise.all(
     cases.map(async ([steps, breaks], index) => {
       const { made, hooks } = ledgers[index]!;
@@ -213,6 +219,13 @@ it('ends generated scripts that are broken at random as if they had not been, ac
         resumes += resume ? 1 : 0;
         const result = await replicas[round % 2]!.evaluate(code, { ...as(`${index}`), resume });
         if (result.ok) break;
+        // The order of parallel tasks can leave a resume in doubt. It must then have repeated nothing.
+        if (result.error?.kind === 'denied') {
+          stops += 1;
+          for (const write of state(made))
+            expect(unbroken.splice(unbroken.indexOf(write) >>> 0, 1)).toEqual([write]);
+          return;
+        }
         expect([code, result.error?.message]).toEqual([code, expect.stringMatching(/broken|assertion/)]);
         resume = result.resume;
       }
@@ -220,6 +233,7 @@ it('ends generated scripts that are broken at random as if they had not been, ac
     }),
   );
   expect(resumes).toBeGreaterThan(50);
+  expect(stops).toBeLessThan(6);
 });
 
 it('is a flag of eval, with a folder for its store', async () => {
