@@ -2,8 +2,9 @@ import type { ApiFunction } from '../../catalog/model';
 import * as changeTexts from '../../reply/change-texts';
 import type { CallRecord, EvaluationError } from '../../reply/result';
 import type { GuestCall } from '../../sandbox/run';
+import type { WireValue } from '../../sandbox/wire-value';
 import type { JsonPieces } from '../../slices/json-text';
-import { inSlices } from '../../slices/work';
+import { atOnce, inSlices } from '../../slices/work';
 import { newHandle } from '../../store/caller-store';
 import { MIB } from '../../store/shares';
 import { StoreError } from '../../store/store';
@@ -13,7 +14,7 @@ import type { Environment } from '../environment';
 import type { EvaluateOptions } from '../options';
 import type { MaybePromise } from '../promises';
 import { planLine } from '../question';
-import type { Fingerprint } from './fingerprint';
+import { type Fingerprint, fingerprintOf } from './fingerprint';
 import { type Journal, type JournalEntry, readJournal, saveJournal, takeJournal } from './journal';
 import { type Plan, PLAN_LINE_CHARS, type Planned, type PlannedCall, savePlan, takePlan } from './plan';
 import { Resumption, textOf, type Verdict } from './resumption';
@@ -23,8 +24,15 @@ const PART_BYTES = 4 * MIB;
 
 interface Write {
   readonly log: CallLog;
-  readonly fingerprint: Fingerprint;
+  /** Small arguments stay JSON until their fingerprint is needed. */
+  args: Fingerprint | string;
   result?: string;
+}
+
+function printOf(write: Write): Fingerprint {
+  if (typeof write.args === 'string')
+    write.args = atOnce(fingerprintOf(JSON.parse(write.args) as WireValue[]));
+  return write.args;
 }
 
 /** The journal of one script's writes, which serves its preview, its plan and its resume. */
@@ -64,27 +72,28 @@ export class Changes {
   }
 
   /** Enters a write in the journal, and says whether it is to be made. */
-  begin(log: CallLog, fingerprint: Fingerprint): Verdict {
-    const verdict = this.resumption?.judge(log.name, fingerprint) ?? { kind: 'new' };
-    if (verdict.kind === 'recorded') this.replays += 1;
-    if (verdict.kind !== 'doubt')
-      this.writes.set(log, {
-        log,
-        fingerprint,
-        result: verdict.kind === 'new' ? undefined : verdict.entry.result,
-      });
+  begin(log: CallLog, args: Write['args']): Verdict {
+    const write: Write = { log, args };
+    const verdict = this.resumption?.judge(log.name, printOf(write)) ?? { kind: 'new' };
+    if (verdict.kind === 'recorded') {
+      this.replays += 1;
+      write.result = verdict.entry.result;
+    }
+    if (verdict.kind !== 'doubt') this.writes.set(log, write);
     return verdict;
   }
 
   /** Hears what a call gives the script. */
-  heard(log: CallLog, json: JsonPieces | undefined): MaybePromise<void> {
+  heard(log: CallLog, json: JsonPieces | undefined): Promise<void> | undefined {
     const write = this.writes.get(log);
     if (write && write.result === undefined) {
       const text = textOf(json ?? [], PART_BYTES - this.resultBytes);
       write.result = text && detached(text);
       this.resultBytes += text?.length ?? 0;
     }
-    return write ? undefined : this.resumption && inSlices(this.resumption.hearRead(log.name, json));
+    return write
+      ? undefined
+      : this.resumption && Promise.resolve(inSlices(this.resumption.hearRead(log.name, json)));
   }
 
   get isResuming(): boolean {
@@ -93,7 +102,7 @@ export class Changes {
 
   withhold(log: CallLog, fn: ApiFunction, { args }: GuestCall): void {
     log.flags.previewed = true;
-    const { whole } = (this.writes.get(log) as Write).fingerprint;
+    const { whole } = printOf(this.writes.get(log) as Write);
     this.planned.push({
       name: fn.name,
       whole,
@@ -106,7 +115,7 @@ export class Changes {
   planFor(log: CallLog): MaybePromise<Planned | undefined> {
     const { store, catalog } = this.environment;
     if (!catalog.effects.has('destructive') || store.isShared || store.isEmpty) return undefined;
-    const { whole } = (this.writes.get(log) as Write).fingerprint;
+    const { whole } = printOf(this.writes.get(log) as Write);
     return (this.plan ??= takePlan(store, this.script)).then(
       (plan) => plan && { lines: plan.lines, coversCall: plan.claim(log.name, whole) },
     );
@@ -154,10 +163,8 @@ export class Changes {
   }
 }
 
-function entryOf(
-  { fingerprint, result }: Write,
-  { name, args, line, outcome, rolledBack }: CallRecord,
-): JournalEntry {
+function entryOf(write: Write, { name, args, line, outcome, rolledBack }: CallRecord): JournalEntry {
+  const [fingerprint, { result }] = [printOf(write), write];
   if (rolledBack || outcome === 'failed' || outcome === 'refused')
     return { name, args, line, outcome: 'unmade', ...fingerprint };
   return { name, args, line, outcome, result, ...fingerprint };

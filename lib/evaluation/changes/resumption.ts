@@ -16,7 +16,7 @@ const TIME = /\d\d:\d\d|(?<!\d)[12]\d{9}/;
 export type Verdict =
   | { readonly kind: 'new' }
   /** `doubt` says that the write may, or may not, be the one of `entry`. */
-  | { readonly kind: 'recorded' | 'doubt'; readonly entry: JournalEntry };
+  | { readonly kind: 'recorded' | 'doubt'; readonly entry: JournalEntry; readonly isEqual?: true };
 
 /** The earlier calls of one function. */
 interface Series {
@@ -76,7 +76,7 @@ export class Resumption {
     );
     // After skipped items, equal arguments may be a later item's, as in a second charge of one customer.
     const doubtful = done ? this.hasSkipped && done : unknown;
-    if (doubtful) return { kind: 'doubt', entry: doubtful };
+    if (doubtful) return { kind: 'doubt', entry: doubtful, isEqual: true };
     if (done) {
       replayed.push(...waiting.splice(waiting.indexOf(done), 1));
       return { kind: 'recorded', entry: done };

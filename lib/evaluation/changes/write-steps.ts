@@ -3,51 +3,51 @@ import { doubtText, LOST_RESULT } from '../../reply/change-texts';
 import type { GuestCall } from '../../sandbox/run';
 import type { JsonPieces } from '../../slices/json-text';
 import { type ActiveCall, CallFailure, checkWanted, inOrder, type Step } from '../active-call';
-import { andThen, type MaybePromise } from '../promises';
+import { andThen } from '../promises';
 import { type Fingerprint, fingerprintOf } from './fingerprint';
+import type { Verdict } from './resumption';
+
+type Reply = JsonPieces | undefined;
 
 /** A recorded write is answered before its guards and validators, which would judge it by its own effects. */
-export function journalled(
-  inner: Step<GuestCall, JsonPieces | undefined>,
-): Step<GuestCall, JsonPieces | undefined> {
-  const write = (
-    call: ActiveCall,
-    request: GuestCall,
-    fingerprint: Fingerprint,
-  ): MaybePromise<JsonPieces | undefined> => {
-    const { log, changes } = call;
+export function journalled(inner: Step<GuestCall, Reply>): Step<GuestCall, Reply> {
+  const write: Step<Fingerprint | string, Reply> = (call, args) => {
     checkWanted(call);
-    const verdict = changes.begin(log, fingerprint);
-    if (verdict.kind === 'new') return inner(call, request);
-    if (verdict.kind === 'doubt') {
-      const message = doubtText(log, verdict.entry, verdict.entry.whole === fingerprint.whole);
-      call.stop({ kind: 'denied', message, line: request.line });
-      throw new CallFailure('denied', message);
-    }
-    log.flags.replayed = true;
-    log.beginAttempt().outcome = 'completed';
-    const { result } = verdict.entry;
-    if (result === undefined) throw new CallFailure('size-limit', LOST_RESULT);
-    return result === '' ? undefined : [result];
+    const verdict = call.changes.begin(call.log, args);
+    return verdict.kind === 'new' ? inner(call, call.request) : answerFromJournal(call, verdict);
   };
+  const enter: Step<GuestCall, Reply> = (call, { args }) =>
+    // Most scripts never need a fingerprint, so small arguments are only copied.
+    /…|<bytes>/.test(call.log.args)
+      ? andThen(
+          () => inOrder(call, fingerprintOf(args)),
+          (fingerprint) => write(call, fingerprint),
+        )
+      : write(call, JSON.stringify(args));
   return (call, request) => {
     const isRead = call.fn.effect === 'read';
     if (request.exceeded || (isRead && !call.changes.isResuming)) return inner(call, request);
     return andThen(
-      () =>
-        isRead
-          ? inner(call, request)
-          : andThen(
-              () => inOrder(call, fingerprintOf(request.args)),
-              (found) => write(call, request, found),
-            ),
-      (json) =>
-        andThen(
-          () => call.changes.heard(call.log, json),
-          () => json,
-        ),
+      () => (isRead ? inner : enter)(call, request),
+      (json) => call.changes.heard(call.log, json)?.then(() => json) ?? json,
     );
   };
+}
+
+function answerFromJournal(
+  { log, request, stop }: ActiveCall,
+  verdict: Exclude<Verdict, { kind: 'new' }>,
+): Reply {
+  const { entry } = verdict;
+  if (verdict.kind === 'doubt') {
+    const message = doubtText(log, entry, verdict.isEqual === true);
+    stop({ kind: 'denied', message, line: request.line });
+    throw new CallFailure('denied', message);
+  }
+  log.flags.replayed = true;
+  log.beginAttempt().outcome = 'completed';
+  if (entry.result === undefined) throw new CallFailure('size-limit', LOST_RESULT);
+  return entry.result === '' ? undefined : [entry.result];
 }
 
 export function unlessPreviewed<Out>(inner: Step<unknown[], Out>): Step<unknown[], Out | undefined> {

@@ -15,6 +15,8 @@ import { ReadSite } from './sites';
 const MOST_PLACES = 2000;
 const DEEPEST = 16;
 const MOST_SITES = 2000;
+/** After these, only a sample is. */
+const MISSES_LOOKED_AT = 1000;
 const DIGITS = /^[1-9]\d{0,14}$/;
 
 /** A record or a map that was taken for a list, or given a number where its key is that number's text. */
@@ -36,6 +38,7 @@ export class ResultWatch implements Places {
   readonly strings = new Place(this, '');
   private readonly roots = new Map<string, Place>();
   private latest: ReadSite | undefined;
+  private misses = 0;
 
   /** The place of the results of a function. */
   rootOf(source: string): Place {
@@ -70,6 +73,7 @@ export class ResultWatch implements Places {
       return this.roots.size > 0 ? this.read(L, this.strings, undefined, key, undefined) : undefined;
     const { place, key: field, value } = this.latest ?? {};
     if (place === undefined || key !== value || (typeof key !== 'number' && typeof key !== 'string')) return;
+    if (++this.misses > MISSES_LOOKED_AT && this.misses % 17 !== 0) return;
     // An index that was built from ids of one type, and is read with the other.
     const other = typeof key === 'number' ? String(key) : DIGITS.test(key) && Number(key);
     if (other !== false && table.get(other) !== undefined)

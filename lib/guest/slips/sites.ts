@@ -16,6 +16,7 @@ import { isConstant, whileHeld } from './value-uses';
 const MOST_KEYS = 8;
 const MOST_OTHERS = 16;
 const MOST_SEEN = 32;
+const MOST_LOOKED_AT = 2000;
 const MOST_PLACES = 200;
 
 /** An instruction that reads fields of results. */
@@ -61,6 +62,8 @@ export class Comparison {
   readonly types = new Set<string>();
   /** Whether the field has ever had the type of what it was compared with. */
   hasFitted = false;
+  private count = 0;
+  private latestType = '';
   private readonly matched = new Set<Value>();
   private readonly instruction: Instruction;
 
@@ -79,6 +82,9 @@ export class Comparison {
     const other = given instanceof WholeFloat ? given.value : given;
     // The same instruction can also read a table of the script's own.
     if (field !== site.value || other === undefined) return;
+    // Rows soon stop showing anything new, unless one matches.
+    if (field !== other && typeof field === this.latestType && ++this.count > MOST_LOOKED_AT) return;
+    this.latestType = typeof field;
     const type = typeName(field);
     if (field !== undefined) this.types.add(type);
     if (type === 'string' && this.seen.size < MOST_SEEN) this.seen.add(field);
