@@ -1,12 +1,10 @@
 import { AsyncResource } from 'node:async_hooks';
 import type { IncomingMessage } from 'node:http';
-import { offers } from '../reference/environment';
-import { previewEndNote, resumeOffer } from '../reply/change-texts';
+import { previewEndNote } from '../reply/change-texts';
 import { KeptTexts } from '../reply/kept-texts';
 import { nilNote, silentHabitNote } from '../reply/hints/silent-habits';
 import { slipNotes } from '../reply/slips/slip-notes';
 import * as limitErrors from '../reply/limit-errors';
-import { replyText } from '../reply/reply-text';
 import type { EvaluationError, EvaluationResult } from '../reply/result';
 import type { Limits } from '../sandbox/limits';
 import type { Claim } from '../sandbox/pool/room';
@@ -21,11 +19,12 @@ import { type CallHost, startCall } from './api-call';
 import { Approvals, type Asker } from './approvals';
 import { CallLog } from './call-log';
 import { Changes } from './changes/changes';
-import { ENDED_EARLY, endTransaction } from './changes/end-transaction';
+import { ENDED_EARLY } from './changes/end-transaction';
 import { Transaction } from './changes/transaction';
 import { Clock } from './clock';
 import type { Environment } from './environment';
-import { type Ending, explainOutcome, withFatal, withValueOnDemand } from './explain-outcome';
+import { type Ending, explainOutcome, withFatal } from './explain-outcome';
+import { finishEvaluation, type ReplyOptions } from './finish-evaluation';
 import { HandlerContext } from './handler-context';
 import { findWrongCall } from './literal-calls';
 import type { EvaluateOptions } from './options';
@@ -40,7 +39,7 @@ import { unwrapScript } from './unwrap-script';
 const HEARTBEAT_MS = 2000;
 
 /** The options that transports and commands have beyond the public ones. */
-export interface RunOptions extends EvaluateOptions {
+export interface RunOptions extends EvaluateOptions, ReplyOptions {
   readonly ask?: Asker;
   readonly http?: Caller['http'];
   /** The HTTP request that carried the script, for a framework's guards. */
@@ -53,12 +52,6 @@ export interface RunOptions extends EvaluateOptions {
   readonly readOnly?: boolean;
   /** Without it, attached files are only in the result. */
   readonly deliver?: Deliver;
-  /** Set when the store ends with this script. It is called if the reply would have given a handle. */
-  readonly onUnkept?: () => void;
-  /** Whether the reply will reach nobody, so that even a script that worked needs a handle. */
-  readonly isLost?: () => boolean;
-  /** How much of the reply the transport has used. */
-  readonly usedChars?: number;
   /** Hears the whole result behind the reply of the `evaluate` tool. */
   readonly onResult?: (result: EvaluationResult) => void;
 }
@@ -76,7 +69,6 @@ export class Evaluation implements CallHost {
   readonly keptValues: KeptValues;
   readonly changes: Changes;
   readonly transaction: Transaction<CallLog> | undefined;
-  /** Set when a preview was ended for want of a result, which is no error. */
   private previewEnd: string | undefined;
   private readonly calls: CallLog[] = [];
   private readonly kept = new KeptTexts();
@@ -280,59 +272,9 @@ export class Evaluation implements CallHost {
     }, HEARTBEAT_MS);
   }
 
-  private async result({ values, error: ownError, isValueWide, json }: Ending): Promise<EvaluationResult> {
-    this.shared.ended = true;
-    for (const call of this.waiting()) call.finish();
-    const { changes, transaction, environment, runOptions } = this;
-    let error = withFatal(ownError, this.fatal);
-    const ended = error;
-    if (transaction) error = await endTransaction(transaction, error, changes.isPreview, environment);
-    // What the script returned may rest on writes that were not committed.
-    if (error !== ended) [values, isValueWide] = [[], false];
-    const records = new Map(this.calls.map((call) => [call, call.finish()]));
-    const calls = [...records.values()];
-    await this.shared.end();
-    if (changes.isPreview && !error) await changes.endPreview(this.previewEnd !== undefined);
-    const wantsHandle = error !== undefined || runOptions.isLost?.() === true;
-    const saved = await changes.save(records, wantsHandle);
-    if (saved) runOptions.onUnkept?.();
-    const resume = wantsHandle && !runOptions.onUnkept ? saved : undefined;
-    const lastWords = [
-      this.previewEnd,
-      error ? undefined : changes.resumeNote,
-      resume && resumeOffer(resume, this.limits.outputChars),
-    ]
-      .filter(Boolean)
-      .join('\n');
-    const { output } = this.shared;
-    const note = [...this.notes, error ? undefined : this.pages.note, ...this.callNotes.lines]
-      .filter(Boolean)
-      .join('\n');
-    const { onUnkept } = this.runOptions;
-    const { handles } = this.keptValues;
-    if (handles.length > 0) onUnkept?.();
-    const stored = { handles: onUnkept ? [] : handles, attachments: await this.shared.attachments.settled() };
-    const files = stored.attachments.flatMap(({ file, failure }) => (failure ? [] : file));
-    const keepWhole = async (): Promise<string | undefined> => {
-      if (!json || !offers(this.environment.catalog, 'kept')) return undefined;
-      return onUnkept ? void onUnkept() : this.keptValues.keepCut(json());
-    };
-    const result = {
-      ok: error === undefined,
-      text: await inSlices(
-        replyText(
-          { output, values, error, calls, note, lastWords, isPreview: changes.isPreview, stored, keepWhole },
-          this.limits.outputChars - (runOptions.usedChars ?? 0),
-        ),
-      ),
-      output: output.text,
-      value: values[0],
-      ...(error && { error }),
-      ...(resume && { resume }),
-      calls,
-      images: output.images,
-      files,
-    };
-    return isValueWide ? withValueOnDemand(result) : result;
+  private result(ending: Ending): Promise<EvaluationResult> {
+    const { calls: logs, notes, previewEnd } = this;
+    const error = withFatal(ending.error, this.fatal);
+    return finishEvaluation(this, { ...ending, error, logs, notes, previewEnd }, this.runOptions);
   }
 }

@@ -145,10 +145,11 @@ export class Changes {
       entries: fits ? entries : [],
       ...this.habits(resumption?.journal),
     };
-    return saveJournal(this.environment.store, handle, journal).then(
-      () => (fits ? handle : undefined),
-      () => undefined,
-    );
+    const { store } = this.environment;
+    const save = (): Promise<string | undefined> =>
+      saveJournal(store, handle, journal).then(() => (fits ? handle : undefined));
+    // An error is not held up for a new handle, but one that has been taken is spent unless it is saved.
+    return resumption ? save().catch(() => undefined) : store.ifQuick(save);
   }
 
   get resumeNote(): string | undefined {
