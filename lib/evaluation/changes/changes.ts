@@ -9,7 +9,7 @@ import { newHandle } from '../../store/caller-store';
 import { MIB } from '../../store/shares';
 import { StoreError } from '../../store/store';
 import { detached } from '../../text/cut-text';
-import type { CallLog } from '../call-log';
+import type { CallLog } from '../calls/call-log';
 import type { Environment } from '../environment';
 import type { EvaluateOptions } from '../options';
 import type { MaybePromise } from '../promises';

@@ -1,7 +1,7 @@
 import type { EvaluationError } from '../../reply/result';
 import { UncertainError } from '../../service/lua-error';
 import { scriptErrorOf } from '../../service/script-error';
-import type { CallLog } from '../call-log';
+import type { CallLog } from '../calls/call-log';
 import type { Environment } from '../environment';
 import { exceptionText } from '../exceptions';
 import type { Transaction } from './transaction';

@@ -2,7 +2,7 @@
 import { doubtText, LOST_RESULT } from '../../reply/change-texts';
 import type { GuestCall } from '../../sandbox/run';
 import type { JsonPieces } from '../../slices/json-text';
-import { type ActiveCall, CallFailure, checkWanted, inOrder, type Step } from '../active-call';
+import { type ActiveCall, CallFailure, checkWanted, inOrder, type Step } from '../calls/active-call';
 import { andThen } from '../promises';
 import { type Fingerprint, fingerprintOf } from './fingerprint';
 import type { Verdict } from './resumption';

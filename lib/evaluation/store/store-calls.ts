@@ -6,7 +6,7 @@ import { LuaError } from '../../service/lua-error';
 import type { JsonPieces } from '../../slices/json-text';
 import { MIB } from '../../store/shares';
 import { StoreError } from '../../store/store';
-import type { CallHost } from '../api-call';
+import type { CallHost } from '../calls/api-call';
 import type { KeptValues } from './kept-values';
 
 type Host = CallHost & { readonly keptValues: KeptValues };

@@ -1,16 +1,16 @@
-import type { ApiFunction } from '../catalog/model';
-import type { ErrorKind, EvaluationError } from '../reply/result';
-import type { GuestCall } from '../sandbox/run';
-import { LuaError } from '../service/lua-error';
-import { inSlices, type Work } from '../slices/work';
-import type { Approvals } from './approvals';
+import type { ApiFunction } from '../../catalog/model';
+import type { ErrorKind, EvaluationError } from '../../reply/result';
+import type { GuestCall } from '../../sandbox/run';
+import { LuaError } from '../../service/lua-error';
+import { inSlices, type Work } from '../../slices/work';
+import type { Approvals } from '../approvals';
 import type { CallLog } from './call-log';
-import type { Changes } from './changes/changes';
-import type { Planned } from './changes/plan';
-import type { Environment } from './environment';
-import type { HandlerContext } from './handler-context';
-import type { MaybePromise } from './promises';
-import type { SharedContext } from './shared-context';
+import type { Changes } from '../changes/changes';
+import type { Planned } from '../changes/plan';
+import type { Environment } from '../environment';
+import type { HandlerContext } from '../handler-context';
+import type { MaybePromise } from '../promises';
+import type { SharedContext } from '../shared-context';
 
 /** All that the steps know of one call. */
 export interface ActiveCall {

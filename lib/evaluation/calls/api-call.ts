@@ -1,27 +1,27 @@
-import type { ApiFunction } from '../catalog/model';
-import { alternativesOf } from '../catalog/value-types';
-import { isFoundLate } from '../catalog/function-source';
-import { valueLimitText } from '../reply/limit-errors';
-import type { ErrorKind, EvaluationError } from '../reply/result';
-import { type Claim, NO_CLAIM } from '../sandbox/pool/room';
-import type { GuestCall, Run, Withheld } from '../sandbox/run';
-import { currentCall } from '../service/call-context';
-import type { LuaError } from '../service/lua-error';
-import { provideRemoteCall, type RemoteCall } from '../service/remote-call';
-import { scriptErrorOf } from '../service/script-error';
-import { textIn } from '../service/thrown';
-import type { JsonPieces } from '../slices/json-text';
-import { detached, shorten } from '../text/cut-text';
+import type { ApiFunction } from '../../catalog/model';
+import { alternativesOf } from '../../catalog/value-types';
+import { isFoundLate } from '../../catalog/function-source';
+import { valueLimitText } from '../../reply/limit-errors';
+import type { ErrorKind, EvaluationError } from '../../reply/result';
+import { type Claim, NO_CLAIM } from '../../sandbox/pool/room';
+import type { GuestCall, Run, Withheld } from '../../sandbox/run';
+import { currentCall } from '../../service/call-context';
+import type { LuaError } from '../../service/lua-error';
+import { provideRemoteCall, type RemoteCall } from '../../service/remote-call';
+import { scriptErrorOf } from '../../service/script-error';
+import { textIn } from '../../service/thrown';
+import type { JsonPieces } from '../../slices/json-text';
+import { detached, shorten } from '../../text/cut-text';
 import { type ActiveCall, CallFailure } from './active-call';
 import { CallLog } from './call-log';
 import { performCall } from './call-steps';
-import type { Transaction } from './changes/transaction';
-import type { Clock } from './clock';
-import { exceptionText, isFault } from './exceptions';
-import { HandlerContext } from './handler-context';
-import type { CallNotes } from './paging/call-notes';
-import type { Pages } from './paging/pages';
-import { andThen, type MaybePromise } from './promises';
+import type { Transaction } from '../changes/transaction';
+import type { Clock } from '../clock';
+import { exceptionText, isFault } from '../exceptions';
+import { HandlerContext } from '../handler-context';
+import type { CallNotes } from '../paging/call-notes';
+import type { Pages } from '../paging/pages';
+import { andThen, type MaybePromise } from '../promises';
 
 /** What a call needs from its evaluation. */
 export interface CallHost extends Pick<

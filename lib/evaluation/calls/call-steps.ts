@@ -1,20 +1,20 @@
-import { readArguments } from '../marshal/read-arguments';
-import { checkResult } from '../marshal/write-result';
-import { valueLimitText } from '../reply/limit-errors';
-import { problemList, usage } from '../reply/script-errors';
-import type { GuestCall } from '../sandbox/run';
-import { UncertainError } from '../service/lua-error';
-import { scriptErrorOf } from '../service/script-error';
-import type { JsonPieces } from '../slices/json-text';
-import { parsedResults, plainTables } from '../slices/plain-tables';
-import { inSlices, type Work } from '../slices/work';
+import { readArguments } from '../../marshal/read-arguments';
+import { checkResult } from '../../marshal/write-result';
+import { valueLimitText } from '../../reply/limit-errors';
+import { problemList, usage } from '../../reply/script-errors';
+import type { GuestCall } from '../../sandbox/run';
+import { UncertainError } from '../../service/lua-error';
+import { scriptErrorOf } from '../../service/script-error';
+import type { JsonPieces } from '../../slices/json-text';
+import { parsedResults, plainTables } from '../../slices/plain-tables';
+import { inSlices, type Work } from '../../slices/work';
 import { type ActiveCall, CallFailure, checkWanted, inOrder, type Step } from './active-call';
-import { journalled, unlessPreviewed, withPlan } from './changes/write-steps';
-import type { CallOptions } from './environment';
-import { isFault, logThrown } from './exceptions';
-import type { Call } from './options';
-import { andThen, type MaybePromise } from './promises';
-import { type Question, questionFor } from './question';
+import { journalled, unlessPreviewed, withPlan } from '../changes/write-steps';
+import type { CallOptions } from '../environment';
+import { isFault, logThrown } from '../exceptions';
+import type { Call } from '../options';
+import { andThen, type MaybePromise } from '../promises';
+import { type Question, questionFor } from '../question';
 
 /** The steps of every call, in order. Each hands its result to the next, or throws to end the call. */
 export const performCall: Step<GuestCall, JsonPieces | undefined> = journalled(

@@ -1,13 +1,13 @@
-import type { ApiFunction } from '../catalog/model';
-import type { KeptText, KeptTexts } from '../reply/kept-texts';
-import { ARGS_CHARS, fullerTexts, RESULT_CHARS } from '../reply/list-writes';
-import type { CallRecord, ErrorKind, EvaluationError } from '../reply/result';
-import { summarize, summarizeJson } from '../reply/summarize-values';
-import type { GuestCall } from '../sandbox/run';
-import type { Effect } from '../service/effect';
-import type { JsonPieces } from '../slices/json-text';
-import { detached, shorten } from '../text/cut-text';
-import type { Span } from './environment';
+import type { ApiFunction } from '../../catalog/model';
+import type { KeptText, KeptTexts } from '../../reply/kept-texts';
+import { ARGS_CHARS, fullerTexts, RESULT_CHARS } from '../../reply/list-writes';
+import type { CallRecord, ErrorKind, EvaluationError } from '../../reply/result';
+import { summarize, summarizeJson } from '../../reply/summarize-values';
+import type { GuestCall } from '../../sandbox/run';
+import type { Effect } from '../../service/effect';
+import type { JsonPieces } from '../../slices/json-text';
+import { detached, shorten } from '../../text/cut-text';
+import type { Span } from '../environment';
 
 /** One run of the handler. */
 interface Attempt {
