@@ -1,6 +1,7 @@
 import { ClassSerializerInterceptor, ValidationPipe } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { isDeepStrictEqual } from 'node:util';
+import { lastValueFrom, of } from 'rxjs';
 import { problemsOf, serviceOf } from '../../../support/reflected';
 import { testApi } from '../../../support/test-api';
 import { INPUTS } from './inputs';
@@ -10,6 +11,9 @@ const warnings: string[] = [];
 const api = testApi({ swagger: true, logger: { error: (message) => warnings.push(message) } });
 const pipe = new ValidationPipe({ transform: true });
 const serializer = new ClassSerializerInterceptor(new Reflector());
+const route: any = { getHandler: () => () => {}, getClass: () => class {} };
+const serialized = async (value) =>
+  lastValueFrom(await serializer.intercept(route, { handle: () => of(value) }));
 
 // The search for @ApiHideProperty reads all loaded code, so one server does it for every class.
 const classes = [...INPUTS.map(({ dto }) => dto), ...RESULTS.map(({ value }) => value.constructor)];
@@ -59,7 +63,7 @@ function resultJudge({ value, json }: any) {
   return async () => {
     const result = await api.evaluate(`return ${name}()`);
     if (!result.ok) return 'fails a call';
-    if (isDeepStrictEqual(asLuaSees(result.value), asLuaSees(json ?? serializer.serialize(value, {}))))
+    if (isDeepStrictEqual(asLuaSees(result.value), asLuaSees(json ?? (await serialized(value)))))
       return 'works';
     return warnings.some((warning) => warning.includes(`class ${dto.name} lose`))
       ? 'warns'
