@@ -98,6 +98,19 @@ module.exports = defineConfig(
     rules: { 'imports/layers': ['error', { mayImport, onlyIn }], 'imports/no-circles': 'error' },
   },
   {
+    files: ['lib/guest/**/*.ts', 'lib/lua/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'AssignmentExpression[left.computed=false] > :function',
+          message:
+            "V8 puts this function in its old space, where it keeps a finished script's data alive. Name it first.",
+        },
+      ],
+    },
+  },
+  {
     files: ['samples/**/*.ts'],
     rules: {
       'no-restricted-imports': [

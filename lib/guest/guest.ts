@@ -81,7 +81,7 @@ export class Guest implements EngineHooks {
     if (refusal) return refusal;
     if (compileOnly) return { kind: 'returned', values: [], uses: this.check.findUses(host, script) };
 
-    host.beforeWrites = (L, name) => this.check.sendLiteralCalls(host, script, name, host.lines.current(L));
+    host.beforeWrites = this.check.sendLiteralCalls.bind(this.check, host, script);
     const ending = protectedCall(host, script.closure);
     const suspects = findSuspects(host.results);
     if (suspects.length > 0) send({ type: 'suspects', suspects });

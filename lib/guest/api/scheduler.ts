@@ -64,10 +64,11 @@ export class Scheduler {
     const task = this.running;
     if (task?.thread === L && !signal.fired && lua.lua_isyieldable(L)) {
       task.awaited = signal;
-      signal.listener = () => {
+      const wake = (): void => {
         task.group.ready.push(task);
         task.group.progress.fire();
       };
+      signal.listener = wake;
       return this.suspend(task, next);
     }
     while (!signal.fired) this.calls.receiveReply();

@@ -1,4 +1,4 @@
-import { globalsOf, Table, toText, typeName, type Value } from '../../lua';
+import { globalsOf, type LuaState, Table, toText, typeName, type Value } from '../../lua';
 import { type GuestOutcome, LITERAL_CALLS } from '../../sandbox/protocol';
 import type { Host } from '../host';
 import type { Script } from '../script';
@@ -43,7 +43,8 @@ export class ScriptCheck {
   }
 
   /** The server answers only if they are sound. The write that is about to be made is left to its own check. */
-  sendLiteralCalls(host: Host, script: Script, write: string, line: number | undefined): void {
+  sendLiteralCalls(host: Host, script: Script, L: LuaState, write: string): void {
+    const line = host.lines.current(L);
     const globals = globalsOf(host.state);
     const calls =
       this.analyse(host, script, (uses, preludes) =>
