@@ -3,10 +3,11 @@ import type { Effect } from '../../service/effect';
 import type { Standard } from './standard-schema';
 
 /** What a handler gets for an `inputSchema`: the output type of a Standard Schema, or else plain JSON. */
-export type ArgumentsOf<Input> = '$schema' extends keyof Input
-  ? Record<string, unknown>
-  : Input extends Record<'~standard', Partial<Record<'types', Record<'output', infer Output>>>>
-    ? Output
+export type ArgumentsOf<Input> =
+  Input extends Record<'~standard', Partial<Record<'types', Record<'output', infer Output>>>>
+    ? '$schema' extends keyof Input
+      ? Record<string, unknown>
+      : Output
     : Record<string, unknown>;
 
 /** One function of a {@link SchemaService}. */

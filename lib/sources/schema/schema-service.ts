@@ -32,7 +32,10 @@ export interface SchemaServiceOptions<Inputs extends readonly object[] = readonl
  * });
  * ```
  */
-export class SchemaService<const Inputs extends readonly object[] = readonly object[]> extends LuaService {
+export class SchemaService<
+  // `| []` infers a type for each function. `const` would too, but refuses lists that hold a spread.
+  Inputs extends readonly object[] | [] = readonly object[],
+> extends LuaService {
   /** The Lua table that holds the functions. Without it they are globals. */
   override readonly namespace?: string;
 
